@@ -1,0 +1,86 @@
+#!/usr/bin/env node
+// Each command's module is loaded only when it runs: the importer, Express and the engine each take time to load.
+import { createRequire } from 'node:module';
+import { Command, InvalidArgumentError } from 'commander';
+import { messageOf } from '../engine/errors.js';
+import type { ImportFlags } from './import.js';
+import { printError } from './print.js';
+import type { RouteFlags } from './route.js';
+import type { ServeFlags } from './serve.js';
+
+const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('Give a number from 0 to 65535.');
+  return Number(text);
+}
+
+function withAddress(command: Command): Command {
+  return command
+    .option('--port <number>', 'port to listen on', parsePort, 5000)
+    .option('--host <address>', 'address to listen on', '127.0.0.1');
+}
+
+const program = new Command('milepost').description('Exact, fast road routing on OpenStreetMap').version(version);
+
+program
+  .command('import')
+  .description('build a map file from an OpenStreetMap extract')
+  .argument('<extract>', 'an .osm.pbf file')
+  .option('--out <file>', 'the map file to write (default: data/<name>.db)')
+  .option('--json', 'print the report as JSON')
+  .action(async (extract: string, flags: ImportFlags) => {
+    await (await import('./import.js')).runImport(extract, flags);
+  });
+
+withAddress(program.command('serve'))
+  .description('answer routes over HTTP')
+  .argument('[map]', 'a map file, or a folder that holds one', 'data')
+  .action(async (map: string, flags: ServeFlags) => {
+    await (await import('./serve.js')).runServe(map, flags);
+  });
+
+program
+  .command('route')
+  .description('find a driving route')
+  .argument('<map>', 'a map file')
+  .argument('<points...>', 'two or more points, each as lat,lon')
+  .option('--units <unit>', "km or mi (default: your locale's)")
+  .option('--optimize <goal>', 'time (default) or distance')
+  .option('--algorithm <name>', 'auto (default), astar, dijkstra, hierarchy or astar-hierarchy')
+  .option('--heuristic-weight <factor>', 'let A* return a route that costs up to this many times the best')
+  .option('--no-turn-at-stops', 'drive on from each stop instead of turning round there')
+  .option('--no-geometry', 'leave the line out of the JSON')
+  .option('--stats', 'report the algorithm and how many vertices it settled')
+  .option('--json', 'print what the HTTP API returns')
+  .action(async (map: string, points: string[], flags: RouteFlags) => {
+    (await import('./route.js')).runRoute(map, points, flags);
+  });
+
+program
+  .command('info')
+  .description('describe a map file')
+  .argument('<map>', 'a map file')
+  .option('--json', 'print JSON')
+  .action(async (map: string, flags: { json?: boolean }) => {
+    (await import('./info.js')).runInfo(map, flags);
+  });
+
+withAddress(program.command('demo'))
+  .description('import the Helsinki sample into data/ and serve it')
+  .action(async (flags: ServeFlags) => {
+    await (await import('./demo.js')).runDemo(flags);
+  });
+
+// A reader such as `head` may close the pipe once it has seen enough.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  // A point south of the equator starts with "-", and the space keeps it from being taken for an option.
+  await program.parseAsync(process.argv.map((word) => (/^-[\d.]+ ?,/.test(word) ? ` ${word}` : word)));
+} catch (error) {
+  printError(`error: ${messageOf(error)}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,56 @@
+import { INFINITE } from '../cost/cost-model.js';
+import type { HierarchyColumns } from '../map/format.js';
+import { NONE, type Vertex } from '../map/ids.js';
+import type { Bound } from '../search/astar.js';
+import type { Terminal } from '../search/search.js';
+import type { Metric } from './customize.js';
+import { downRow, upRow } from './shape.js';
+import { ancestorsOf, UpwardSearch } from './upward-search.js';
+
+/**
+ * The exact cost to the targets under a metric, computed only for the vertices that A* asks about
+ * (Strasser and Zeitz, "CH-Potentials"). It is a valid bound for any costs that are nowhere below the metric's.
+ */
+export class HierarchyBound {
+  private readonly toTargets: UpwardSearch;
+  private readonly isFinal: Uint8Array;
+  private touched: Vertex[] = [];
+
+  constructor(private readonly shape: HierarchyColumns) {
+    this.toTargets = new UpwardSearch(shape, downRow);
+    this.isFinal = new Uint8Array(shape.treeParent.length);
+  }
+
+  /** The bound holds until the next call. */
+  toward(targets: readonly Terminal[], { weight }: Metric): Bound {
+    const { toTargets, isFinal } = this;
+    toTargets.clear(this.touched);
+    for (const vertex of this.touched) isFinal[vertex] = 0;
+
+    this.touched = ancestorsOf(this.shape.treeParent, targets);
+    toTargets.start(targets);
+    for (const vertex of this.touched) if (toTargets.cost[vertex] < INFINITE) toTargets.relax(vertex, weight);
+    return (vertex) => {
+      if (!isFinal[vertex]) this.finalize(vertex, weight);
+      return toTargets.cost[vertex];
+    };
+  }
+
+  /** A vertex's cost follows from its ancestors', so those that are still open come first, from the top. */
+  private finalize(start: Vertex, weight: Int32Array): void {
+    const { treeParent, firstArc, arcTop } = this.shape;
+    const { isFinal, touched } = this;
+    const { cost } = this.toTargets;
+    const firstOpen = touched.length;
+    for (let vertex = start; vertex !== NONE && !isFinal[vertex]; vertex = treeParent[vertex]) touched.push(vertex);
+    for (let index = touched.length - 1; index >= firstOpen; index--) {
+      const vertex = touched[index];
+      let least = cost[vertex];
+      for (let arc = firstArc[upRow(vertex)], end = firstArc[upRow(vertex) + 1]; arc < end; arc++) {
+        least = Math.min(least, weight[arc] + cost[arcTop[arc]]);
+      }
+      cost[vertex] = least;
+      isFinal[vertex] = 1;
+    }
+  }
+}

@@ -1,0 +1,59 @@
+import type { HierarchyColumns } from '../map/format.js';
+import { NONE, type Turn } from '../map/ids.js';
+import { cheapestAt, type Outcome, type Problem } from '../search/search.js';
+import type { Metric } from './customize.js';
+import { downRow, upRow } from './shape.js';
+import { ancestorsOf, UpwardSearch } from './upward-search.js';
+
+/** Expands arcs into turns. The arcs are a stack, with the first to be driven on top. */
+function unpack(stack: number[], { parts }: Metric): Turn[] {
+  const turns: Turn[] = [];
+  for (let arc = stack.pop(); arc !== undefined; arc = stack.pop()) {
+    for (; parts[2 * arc] !== NONE; arc = parts[2 * arc]) stack.push(parts[2 * arc + 1]);
+    turns.push(parts[2 * arc + 1]);
+  }
+  return turns;
+}
+
+/** The direct query: the cheapest path goes up from a source and down to a target, and peaks at a common ancestor. */
+export class HierarchyQuery {
+  private readonly forward: UpwardSearch;
+  private readonly backward: UpwardSearch;
+
+  constructor(private readonly shape: HierarchyColumns) {
+    this.forward = new UpwardSearch(shape, upRow);
+    this.backward = new UpwardSearch(shape, downRow);
+  }
+
+  search({ sources, targets, ceiling }: Problem, metric: Metric): Outcome {
+    const { forward, backward } = this;
+    const ancestors = ancestorsOf(this.shape.treeParent, [...sources, ...targets]);
+    forward.start(sources);
+    backward.start(targets);
+
+    let best = ceiling;
+    let peak = NONE;
+    for (let index = 0; index < ancestors.length; index++) {
+      const vertex = ancestors[index];
+      const up = forward.cost[vertex];
+      const down = backward.cost[vertex];
+      if (up + down < best) {
+        best = up + down;
+        peak = index;
+      }
+      if (up < best) forward.relax(vertex, metric.weight);
+      if (down < best) backward.relax(vertex, metric.weight);
+    }
+
+    const outcome: Outcome = { path: undefined, settled: ancestors.length };
+    if (peak !== NONE) {
+      const ascent = forward.trace(ancestors, peak, metric.weight);
+      const descent = backward.trace(ancestors, peak, metric.weight);
+      const turns = unpack(descent.arcs.reverse().concat(ascent.arcs), metric);
+      outcome.path = { cost: best, source: ascent.terminal, turns, target: cheapestAt(targets, descent.terminal) };
+    }
+    forward.clear(ancestors);
+    backward.clear(ancestors);
+    return outcome;
+  }
+}

@@ -1,0 +1,85 @@
+import { INFINITE } from '../cost/cost-model.js';
+import type { HierarchyColumns } from '../map/format.js';
+import { type Ids, NONE, type Vertex } from '../map/ids.js';
+import type { Terminal } from '../search/search.js';
+
+/** The terminals' vertices and all their ancestors, in ascending order. */
+export function ancestorsOf(treeParent: Ids<Vertex>, terminals: readonly Terminal[]): Vertex[] {
+  const starts = terminals.map(({ vertex }) => vertex).sort((a, b) => a - b);
+  const ancestors: Vertex[] = [];
+  // In postorder, an ancestor that is not below the next start is that start's ancestor too.
+  for (let index = 0; index < starts.length; index++) {
+    const end = index + 1 < starts.length ? starts[index + 1] : treeParent.length;
+    for (let vertex = starts[index]; vertex !== NONE && vertex < end; vertex = treeParent[vertex])
+      ancestors.push(vertex);
+  }
+  return ancestors;
+}
+
+/** Least costs between some terminals and their ancestors: up from sources, or down to targets. Needs no heap. */
+export class UpwardSearch {
+  readonly cost: Int32Array;
+
+  constructor(
+    private readonly shape: HierarchyColumns,
+    private readonly rowOf: (vertex: Vertex) => number,
+  ) {
+    this.cost = new Int32Array(shape.treeParent.length).fill(INFINITE);
+  }
+
+  start(terminals: readonly Terminal[]): void {
+    for (const { vertex, cost } of terminals) this.cost[vertex] = Math.min(this.cost[vertex], cost);
+  }
+
+  /** Call for each ancestor in ascending order. */
+  relax(vertex: Vertex, weight: Int32Array): void {
+    const { cost } = this;
+    const { firstArc, arcTop } = this.shape;
+    const here = cost[vertex];
+    const row = this.rowOf(vertex);
+    for (let arc = firstArc[row], end = firstArc[row + 1]; arc < end; arc++) {
+      const top = arcTop[arc];
+      // A minimum without a branch: whether an arc improves its top is too random for the processor to predict.
+      const gain = (here + weight[arc] - cost[top]) | 0;
+      cost[top] += gain & (gain >> 31);
+    }
+  }
+
+  /**
+   * Finds the arcs that gave `ancestors[index]` its cost, from the top down, and the terminal where they end.
+   * Looking for them here is cheaper than recording one at every improvement.
+   */
+  trace(ancestors: readonly Vertex[], index: number, weight: Int32Array): { arcs: number[]; terminal: Vertex } {
+    const { cost } = this;
+    const arcs: number[] = [];
+    let top = ancestors[index];
+    while (--index >= 0) {
+      const vertex = ancestors[index];
+      if (cost[vertex] > cost[top]) continue;
+      const arc = this.arcBetween(vertex, top);
+      if (arc !== NONE && cost[vertex] + weight[arc] === cost[top]) {
+        arcs.push(arc);
+        top = vertex;
+      }
+    }
+    return { arcs, terminal: top };
+  }
+
+  clear(ancestors: readonly Vertex[]): void {
+    for (const vertex of ancestors) this.cost[vertex] = INFINITE;
+  }
+
+  private arcBetween(vertex: Vertex, top: Vertex): number {
+    const { firstArc, arcTop } = this.shape;
+    const row = this.rowOf(vertex);
+    const end = firstArc[row + 1];
+    let low = firstArc[row];
+    let high = end;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (arcTop[middle] < top) low = middle + 1;
+      else high = middle;
+    }
+    return low < end && arcTop[low] === top ? low : NONE;
+  }
+}

@@ -1,0 +1,16 @@
+import type { MapInfo } from './format.js';
+import type { FactTables } from './graph.js';
+import type { MapFile } from './map-file.js';
+
+/** The part of a map file that is not arrays of numbers. */
+export interface MapDocument extends FactTables {
+  info: MapInfo;
+}
+
+export function parseJson(column: Uint8Array, start = 0, end = column.length): unknown {
+  return JSON.parse(Buffer.from(column.buffer, start, end - start).toString());
+}
+
+export function readDocument(file: MapFile): MapDocument {
+  return parseJson(file.read('documentBytes').documentBytes) as MapDocument;
+}

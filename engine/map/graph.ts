@@ -1,0 +1,56 @@
+import type { RoadFacts, TurnFacts } from './facts.js';
+import type { RoadColumns, TurnColumns } from './format.js';
+import { type Edge, type Junction, NONE, reverseOf, type Turn, type Vertex } from './ids.js';
+
+export interface FactTables {
+  roadFacts: RoadFacts[];
+  turnFacts: TurnFacts[];
+}
+
+/** The roads, the turn graph over them, and the ways to get from one kind of id to another. */
+export class Graph {
+  readonly vertexCount: number;
+  private readonly copiesByEdge = new Map<Edge, Vertex[]>();
+
+  constructor(
+    readonly roads: RoadColumns,
+    readonly turns: TurnColumns,
+    readonly facts: FactTables,
+  ) {
+    this.vertexCount = turns.vertexEdge.length;
+    for (const copy of turns.copyVertex) {
+      const edge = turns.vertexEdge[copy];
+      this.copiesByEdge.set(edge, [...this.verticesOf(edge), copy]);
+    }
+  }
+
+  headOf(edge: Edge): Junction {
+    return this.roads.edgeTail[reverseOf(edge)];
+  }
+
+  edgesFrom(junction: Junction): Edge[] {
+    const { firstExit, exitEdge } = this.roads;
+    const edges: Edge[] = [];
+    for (let exit = firstExit[junction]; exit < firstExit[junction + 1]; exit++) edges.push(exitEdge[exit]);
+    return edges;
+  }
+
+  /** The edge's own vertex, then its copies. */
+  verticesOf(edge: Edge): Vertex[] {
+    const own = this.turns.edgeVertex[edge];
+    return own === NONE ? [] : (this.copiesByEdge.get(edge) ?? [own]);
+  }
+
+  turnsInto(head: Vertex): { tail: Vertex; turn: Turn }[] {
+    const { vertexEdge, firstTurn, turnHead } = this.turns;
+    const found: { tail: Vertex; turn: Turn }[] = [];
+    for (const exit of this.edgesFrom(this.roads.edgeTail[vertexEdge[head]])) {
+      for (const tail of this.verticesOf(reverseOf(exit))) {
+        for (let turn = firstTurn[tail]; turn < firstTurn[tail + 1]; turn++) {
+          if (turnHead[turn] === head) found.push({ tail, turn });
+        }
+      }
+    }
+    return found;
+  }
+}

@@ -1,0 +1,92 @@
+import { E7, type Position } from '../geo.js';
+
+export interface LineString {
+  type: 'LineString';
+  /** Longitude first. */
+  coordinates: [number, number][];
+}
+
+/** `[-179.1234567,-89.1234567],` */
+export const MAX_POSITION_BYTES = 27;
+const [OPEN, CLOSE, COMMA, MINUS, DOT, ZERO] = Buffer.from('[],-.0');
+
+/** Three ASCII digits for each number below 1,000, first digit in the lowest byte. */
+const DIGIT_TRIPLES = Int32Array.from({ length: 1000 }, (_, value) =>
+  Buffer.from(String(value).padStart(3, '0')).readUIntLE(0, 3),
+);
+
+/** Writes degrees from their E7 integer, several times faster than a double can be formatted. */
+function writeDegrees(out: DataView, start: number, degreesE7: number): number {
+  let at = start;
+  if (degreesE7 < 0) out.setUint8(at++, MINUS);
+  const size = Math.abs(degreesE7) | 0;
+  const whole = (size / E7) | 0;
+  const wholeDigits = whole < 10 ? 1 : whole < 100 ? 2 : 3;
+  out.setInt32(at, (DIGIT_TRIPLES[whole] | (DOT << 24)) >> (8 * (3 - wholeDigits)), true);
+  at += wholeDigits + 1;
+  const fraction = size - whole * E7;
+  const high = (fraction / 10_000) | 0;
+  const low = fraction - high * 10_000;
+  const middle = (low / 10) | 0;
+  out.setInt32(at, DIGIT_TRIPLES[high], true);
+  out.setInt32(at + 3, DIGIT_TRIPLES[middle] | ((ZERO + low - middle * 10) << 24), true);
+  return at + 7;
+}
+
+/** A route's line, gathered in a buffer that the next route reuses. */
+export class Line {
+  private positions = new Int32Array(4096);
+  private end = 0;
+
+  get pointCount(): number {
+    return this.end / 2;
+  }
+
+  begin(position: Position): void {
+    this.end = 0;
+    this.add(position.latE7, position.lonE7);
+  }
+
+  /** Leaves out a position that repeats the last. */
+  add(latE7: number, lonE7: number): void {
+    const { positions, end } = this;
+    if (end === 0 || positions[end - 2] !== latE7 || positions[end - 1] !== lonE7) this.append(latE7, lonE7);
+  }
+
+  /** GeoJSON needs two positions even in a line of no length. */
+  finish(): void {
+    if (this.pointCount === 1) this.append(this.positions[0], this.positions[1]);
+  }
+
+  toGeoJson(): LineString {
+    const coordinates: [number, number][] = [];
+    for (let at = 0; at < this.end; at += 2) coordinates.push([this.positions[at + 1] / E7, this.positions[at] / E7]);
+    return { type: 'LineString', coordinates };
+  }
+
+  /** Writes the positions as the items of a JSON array, and returns where they end. */
+  writeJson(buffer: Buffer, start: number): number {
+    const { positions, end } = this;
+    const out = new DataView(buffer.buffer, buffer.byteOffset, buffer.length);
+    let at = start;
+    for (let index = 0; index < end; index += 2) {
+      out.setUint8(at, OPEN);
+      at = writeDegrees(out, at + 1, positions[index + 1]);
+      out.setUint8(at, COMMA);
+      at = writeDegrees(out, at + 1, positions[index]);
+      out.setUint16(at, CLOSE | (COMMA << 8), true);
+      at += 2;
+    }
+    return at - 1;
+  }
+
+  private append(latE7: number, lonE7: number): void {
+    if (this.end === this.positions.length) {
+      const larger = new Int32Array(2 * this.end);
+      larger.set(this.positions);
+      this.positions = larger;
+    }
+    this.positions[this.end++] = latE7;
+    this.positions[this.end++] = lonE7;
+  }
+}

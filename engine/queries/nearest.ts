@@ -1,0 +1,30 @@
+import type { CostModel } from '../cost/cost-model.js';
+import { haversineMeters, type Position, toPosition } from '../geo.js';
+import { ATTRIBUTION } from '../map/format.js';
+import type { Road } from '../map/ids.js';
+import type { RoadMap } from '../map/road-map.js';
+import { inUnits } from '../units.js';
+import type { NearestOptions } from './requests.js';
+import { type Nearest, snappedPoint } from './responses.js';
+import { Snapper } from './snap.js';
+
+function nearestNode(map: RoadMap, road: Road, { latE7, lonE7 }: Position): number {
+  const { firstPoint, pointPosition } = map.graph.roads;
+  let nearest = firstPoint[road];
+  let leastMeters = Infinity;
+  for (let point = firstPoint[road]; point < firstPoint[road + 1]; point++) {
+    const meters = haversineMeters(latE7, lonE7, pointPosition[2 * point], pointPosition[2 * point + 1]);
+    if (meters < leastMeters) [nearest, leastMeters] = [point, meters];
+  }
+  return map.pointNode[nearest];
+}
+
+export function findNearest(map: RoadMap, costs: CostModel, { point, limit, units }: NearestOptions): Nearest {
+  const results = new Snapper(map, costs).snap(point, 0, units, limit).map((place) => ({
+    ...snappedPoint(map, place),
+    distance: inUnits(place.offsetMeters, units),
+    way: map.graph.roads.roadWay[place.road],
+    node: nearestNode(map, place.road, toPosition(point)),
+  }));
+  return { results, units, attribution: ATTRIBUTION };
+}

@@ -1,0 +1,36 @@
+import { closest, distance } from 'fastest-levenshtein';
+import type { z } from 'zod';
+import { MilepostError } from '../errors.js';
+
+const LONGEST_QUOTE = 60;
+
+export function quote(text: string): string {
+  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+}
+
+export function unknownField(name: string, known: readonly string[]): string {
+  const typed = name.slice(0, LONGEST_QUOTE);
+  const nearest = known.find((field) => typed.startsWith(field)) ?? closest(typed, known);
+  const isLikely = typed.startsWith(nearest) || distance(typed, nearest) <= Math.max(2, nearest.length / 3);
+  return `Unknown field ${quote(name)}. ${isLikely ? `Did you mean "${nearest}"?` : `Use one of: ${known.join(', ')}.`}`;
+}
+
+function pathText(path: readonly PropertyKey[]): string {
+  return path
+    .map((key, depth) => (typeof key === 'number' ? `[${key}]` : `${depth ? '.' : ''}${String(key)}`))
+    .join('');
+}
+
+export function validate<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  const { issues } = result.error;
+  // A misspelt field also shows as a missing one, and the spelling is the cause.
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
+  const field = pathText(issue.path);
+  const isTooMany = issue.code === 'too_big' && issue.origin === 'array';
+  throw new MilepostError(
+    isTooMany ? 'too_large' : 'invalid_request',
+    field ? `${field}: ${issue.message}` : issue.message,
+  );
+}

@@ -1,0 +1,32 @@
+import { type CostModel, INFINITE, LOCAL_ZONE_PENALTY } from '../cost/cost-model.js';
+import { haversineMeters } from '../geo.js';
+import type { Graph } from '../map/graph.js';
+import { isBackward, roadOf } from '../map/ids.js';
+import type { Bound } from './astar.js';
+import type { Problem } from './search.js';
+
+/** Road lengths are stored in single precision, which may round them down by less than this. */
+const LENGTH_PRECISION = 1 - 1e-6;
+
+/** The great-circle distance to the goal at the map's top speed, times `weight`. */
+export function haversineBound(graph: Graph, costs: CostModel, { goal, targets }: Problem, weight: number): Bound {
+  const { firstPoint, pointPosition } = graph.roads;
+  const { vertexEdge } = graph.turns;
+  const costPerMeter = costs.leastCostPerMeter * LENGTH_PRECISION;
+  const straightLine: Bound = (vertex) => {
+    const edge = vertexEdge[vertex];
+    const end = isBackward(edge) ? firstPoint[roadOf(edge)] : firstPoint[roadOf(edge) + 1] - 1;
+    const meters = haversineMeters(pointPosition[2 * end], pointPosition[2 * end + 1], goal.latE7, goal.lonE7);
+    return Math.floor(meters * costPerMeter);
+  };
+
+  // A stop on a local road costs every outsider the penalty. Left out of the bound, it would make A* search the whole map.
+  const isPenalized = targets.every(
+    ({ vertex, cost }) => cost >= LOCAL_ZONE_PENALTY || costs.isLocal(vertexEdge[vertex]),
+  );
+  const penalty: Bound = (vertex) => (isPenalized && !costs.isLocal(vertexEdge[vertex]) ? LOCAL_ZONE_PENALTY : 0);
+
+  // A stop is interpolated in degrees, so it lies a hair off its segment's great circle, and the bound could overshoot.
+  const overshoot = Math.max(0, ...targets.map(({ vertex, cost }) => straightLine(vertex) + penalty(vertex) - cost));
+  return (vertex) => Math.min(Math.floor(weight * (straightLine(vertex) - overshoot)) + penalty(vertex), INFINITE);
+}

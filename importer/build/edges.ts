@@ -1,0 +1,77 @@
+import { bearingDegrees, longitudeScale, METERS_PER_E7, wrapLongitude } from '../../engine/geo.js';
+import type { DirectionFacts } from '../../engine/map/facts.js';
+import { type Edge, isBackward, type Junction, reverseOf, roadOf } from '../../engine/map/ids.js';
+import { restrictsSome } from '../rules/passage.js';
+import { isEverOpen } from '../rules/ways.js';
+import type { Network } from './roads.js';
+
+/** A road's course is taken over this much of it, since its first segment may be a kink or have no length. */
+const SIGHT_METERS = 10;
+
+const NEVER = 0;
+const SOMETIMES = 1;
+const ALWAYS = 2;
+
+function opennessOf(direction: DirectionFacts): number {
+  if (!isEverOpen(direction)) return NEVER;
+  const alwaysFlows = Object.values(direction.flows).every(({ value, timed }) => value && !timed);
+  return alwaysFlows && !restrictsSome(direction) ? ALWAYS : SOMETIMES;
+}
+
+/** What building turns needs to know about edges. */
+export class Edges {
+  readonly count: number;
+  private readonly openness: Uint8Array;
+  /** At the edge's start. NaN for a road of no length. */
+  private readonly bearing: Float32Array;
+
+  constructor(private readonly network: Network) {
+    const { roads, roadFacts } = network;
+    const byFacts = roadFacts.map(({ directions }) => directions.map(opennessOf));
+    this.count = roads.edgeTail.length;
+    this.openness = new Uint8Array(this.count).map((_, edge) => byFacts[roads.roadFacts[roadOf(edge)]][edge & 1]);
+    this.bearing = new Float32Array(this.count).map((_, edge) => this.measureBearing(edge));
+  }
+
+  /** To some vehicle at some time. */
+  isEverOpen(edge: Edge): boolean {
+    return this.openness[edge] !== NEVER;
+  }
+
+  /** To every vehicle at all times, passing through. */
+  isAlwaysOpen(edge: Edge): boolean {
+    return this.openness[edge] === ALWAYS;
+  }
+
+  tailOf(edge: Edge): Junction {
+    return this.network.roads.edgeTail[edge];
+  }
+
+  headOf(edge: Edge): Junction {
+    return this.tailOf(reverseOf(edge));
+  }
+
+  /** The change of course from the end of one edge to the start of another, in -180..180. Right is positive. */
+  turnDegrees(from: Edge, to: Edge): number {
+    const degrees = this.bearing[to] - this.bearing[reverseOf(from)];
+    return (degrees < 0 ? degrees + 180 : degrees - 180) || 0;
+  }
+
+  private measureBearing(edge: Edge): number {
+    const { firstPoint, pointPosition } = this.network.roads;
+    const first = firstPoint[roadOf(edge)];
+    const last = firstPoint[roadOf(edge) + 1] - 1;
+    const start = isBackward(edge) ? last : first;
+    const step = isBackward(edge) ? -1 : 1;
+    const lat = pointPosition[2 * start];
+    const lon = pointPosition[2 * start + 1];
+    const scale = longitudeScale(lat);
+    let point = start;
+    let square: number;
+    do {
+      point += step;
+      square = (pointPosition[2 * point] - lat) ** 2 + (wrapLongitude(pointPosition[2 * point + 1] - lon) * scale) ** 2;
+    } while (square < (SIGHT_METERS / METERS_PER_E7) ** 2 && point !== first && point !== last);
+    return square > 0 ? bearingDegrees(lat, lon, pointPosition[2 * point], pointPosition[2 * point + 1]) : NaN;
+  }
+}

@@ -1,0 +1,45 @@
+import { oppositeRow, rowOfArc, vertexOfRow, WaitingRows } from '../../engine/hierarchy/shape.js';
+import type { HierarchyColumns, TurnColumns } from '../../engine/map/format.js';
+import { NONE } from '../../engine/map/ids.js';
+import { groupIndexes } from '../build/group.js';
+import { List } from '../list.js';
+
+/** The hierarchy's arcs: one from `a` to `b` wherever turns lead between them through lower vertices only. */
+export function contract({ firstTurn, turnHead }: TurnColumns): Omit<HierarchyColumns, 'treeParent'> {
+  const vertexCount = firstTurn.length - 1;
+  const turnRow = new Int32Array(turnHead.length);
+  const turnTop = new Int32Array(turnHead.length);
+  for (let tail = 0; tail < vertexCount; tail++) {
+    for (let turn = firstTurn[tail]; turn < firstTurn[tail + 1]; turn++) {
+      turnRow[turn] = turnHead[turn] === tail ? NONE : rowOfArc(tail, turnHead[turn]);
+      turnTop[turn] = Math.max(tail, turnHead[turn]);
+    }
+  }
+  const turnsByRow = groupIndexes(turnRow, 2 * vertexCount);
+
+  const firstArc = new Int32Array(2 * vertexCount + 1);
+  const arcTop = new List(Int32Array);
+  const waiting = new WaitingRows(firstArc);
+  const lastRowWith = new Int32Array(vertexCount).fill(NONE);
+  const add = (row: number, top: number): void => {
+    if (lastRowWith[top] === row) return;
+    lastRowWith[top] = row;
+    arcTop.push(top);
+  };
+
+  for (let row = 0; row < 2 * vertexCount; row++) {
+    const vertex = vertexOfRow(row);
+    for (let at = turnsByRow.first[row]; at < turnsByRow.first[row + 1]; at++) add(row, turnTop[turnsByRow.items[at]]);
+    for (let lower = waiting.take(row); lower !== NONE; lower = waiting.take(row)) {
+      const tops = arcTop.items;
+      const farRow = oppositeRow(lower);
+      for (let far = firstArc[farRow + 1] - 1; far >= firstArc[farRow] && tops[far] > vertex; far--)
+        add(row, tops[far]);
+      waiting.wait(lower, waiting.arc[lower] + 1, tops);
+    }
+    firstArc[row + 1] = arcTop.length;
+    if (arcTop.length - firstArc[row] > 1) arcTop.items.subarray(firstArc[row], arcTop.length).sort();
+    waiting.wait(row, firstArc[row], arcTop.items);
+  }
+  return { firstArc, arcTop: arcTop.view() };
+}

@@ -1,0 +1,100 @@
+import type { RoadColumns, TurnColumns } from '../../engine/map/format.js';
+import { type Ids, NONE, roadOf, type Vertex } from '../../engine/map/ids.js';
+import { groupIndexes } from '../build/group.js';
+import type { StateGraph } from '../build/turns.js';
+import type { OnProgress } from '../read/osm.js';
+import { orderEdges } from './dissection.js';
+
+/** Numbers the turn graph's vertices by their rank in the hierarchy. */
+export function rankVertices(
+  states: StateGraph,
+  roads: RoadColumns,
+  onProgress: OnProgress,
+): { turns: TurnColumns; treeParent: Ids<Vertex> } {
+  const { stateEdge } = states;
+  const edgeCount = roads.edgeTail.length;
+  const width = new Int32Array(edgeCount / 2);
+  for (const edge of stateEdge) if (edge !== NONE) width[roadOf(edge)]++;
+
+  const byEdge = groupIndexes(stateEdge, edgeCount);
+  const rank = new Int32Array(stateEdge.length).fill(NONE);
+  let vertexCount = 0;
+  for (const edge of orderEdges(roads, width, onProgress)) {
+    for (let at = byEdge.first[edge]; at < byEdge.first[edge + 1]; at++) rank[byEdge.items[at]] = vertexCount++;
+  }
+
+  // Any order that keeps children before parents gives the same hierarchy, and postorder makes it simple to walk.
+  const parent = eliminationTree(states, rank, vertexCount);
+  const renumbered = postorder(parent);
+  const treeParent = new Int32Array(vertexCount);
+  parent.forEach((above, vertex) => (treeParent[renumbered[vertex]] = above === NONE ? NONE : renumbered[above]));
+  const stateVertex = rank.map((vertex) => (vertex === NONE ? NONE : renumbered[vertex]));
+  return { turns: renumber(states, stateVertex, vertexCount, edgeCount), treeParent };
+}
+
+/** Liu's algorithm: a vertex becomes the parent of the trees that hold its lower neighbours. */
+function eliminationTree({ firstTurn, turnHead }: StateGraph, rank: Int32Array, vertexCount: number): Int32Array {
+  const higher = new Int32Array(turnHead.length);
+  const lower = new Int32Array(turnHead.length);
+  for (let state = 0; state < rank.length; state++) {
+    for (let turn = firstTurn[state]; turn < firstTurn[state + 1]; turn++) {
+      higher[turn] = Math.max(rank[state], rank[turnHead[turn]]);
+      lower[turn] = Math.min(rank[state], rank[turnHead[turn]]);
+    }
+  }
+  const parent = new Int32Array(vertexCount).fill(NONE);
+  const knownAncestor = new Int32Array(vertexCount).fill(NONE);
+  for (const turn of groupIndexes(higher, vertexCount).items) {
+    const top = higher[turn];
+    for (let vertex = lower[turn]; vertex !== top && vertex !== NONE;) {
+      const next = knownAncestor[vertex];
+      knownAncestor[vertex] = top;
+      if (next === NONE) parent[vertex] = top;
+      vertex = next;
+    }
+  }
+  return parent;
+}
+
+function postorder(parent: Int32Array): Int32Array {
+  const size = new Int32Array(parent.length).fill(1);
+  parent.forEach((above, vertex) => {
+    if (above !== NONE) size[above] += size[vertex];
+  });
+  const number = new Int32Array(parent.length);
+  // A subtree's numbers are handed out from its top; the extra entry is for the roots.
+  const unused = new Int32Array(parent.length + 1);
+  unused[parent.length] = parent.length;
+  for (let vertex = parent.length - 1; vertex >= 0; vertex--) {
+    const above = parent[vertex] === NONE ? parent.length : parent[vertex];
+    number[vertex] = unused[vertex] = unused[above] - 1;
+    unused[above] -= size[vertex];
+  }
+  return number;
+}
+
+function renumber(states: StateGraph, stateVertex: Ids<Vertex>, vertexCount: number, edgeCount: number): TurnColumns {
+  const vertexState = groupIndexes(stateVertex, vertexCount).items;
+  const firstTurn = new Int32Array(vertexCount + 1);
+  const turnHead = new Int32Array(states.turnHead.length);
+  const turnAngle = new Int8Array(turnHead.length);
+  const turnFacts = new Uint16Array(turnHead.length);
+  let turn = 0;
+  vertexState.forEach((state, vertex) => {
+    for (let old = states.firstTurn[state]; old < states.firstTurn[state + 1]; old++, turn++) {
+      turnHead[turn] = stateVertex[states.turnHead[old]];
+      turnAngle[turn] = states.turnAngle[old];
+      turnFacts[turn] = states.turnFacts[old];
+    }
+    firstTurn[vertex + 1] = turn;
+  });
+  return {
+    vertexEdge: vertexState.map((state) => states.stateEdge[state]),
+    edgeVertex: stateVertex.subarray(0, edgeCount),
+    copyVertex: stateVertex.subarray(edgeCount),
+    firstTurn,
+    turnHead,
+    turnAngle,
+    turnFacts,
+  };
+}

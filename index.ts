@@ -1,0 +1,15 @@
+import type { ImportOptions, ImportReport } from './importer/import-map.js';
+
+export { type ErrorCode, MilepostError } from './engine/errors.js';
+export type { MapInfo } from './engine/map/format.js';
+export type { NearestRequest, Point, RouteRequest } from './engine/queries/requests.js';
+export type { Nearest, Route } from './engine/queries/responses.js';
+export { openMap, type OpenOptions, type Router } from './engine/router.js';
+export type { ImportOptions, ImportReport };
+
+/** Builds a map file from an OpenStreetMap extract. */
+export async function importMap(extract: string, options?: ImportOptions): Promise<ImportReport> {
+  // Loaded here, so that a program that only routes does not wait for the country borders.
+  const importer = await import('./importer/import-map.js');
+  return importer.importMap(extract, options);
+}
