@@ -1,6 +1,8 @@
+import type { Position } from '../geo.js';
 import type { RoadFacts, TurnFacts } from './facts.js';
 import type { RoadColumns, TurnColumns } from './format.js';
 import { type Edge, type Junction, NONE, reverseOf, type Turn, type Vertex } from './ids.js';
+import { startPoint } from './points.js';
 
 export interface FactTables {
   roadFacts: RoadFacts[];
@@ -24,8 +26,10 @@ export class Graph {
     }
   }
 
-  headOf(edge: Edge): Junction {
-    return this.roads.edgeTail[reverseOf(edge)];
+  endPosition(vertex: Vertex): Position {
+    const { firstPoint, pointPosition } = this.roads;
+    const point = startPoint(firstPoint, reverseOf(this.turns.vertexEdge[vertex]));
+    return { latE7: pointPosition[2 * point], lonE7: pointPosition[2 * point + 1] };
   }
 
   edgesFrom(junction: Junction): Edge[] {

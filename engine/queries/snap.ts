@@ -4,7 +4,7 @@ import { type Position, toPosition } from '../geo.js';
 import { forwardEdge, type Junction, NONE, reverseOf, type Road } from '../map/ids.js';
 import type { Projection } from '../map/road-index.js';
 import type { RoadMap } from '../map/road-map.js';
-import { segmentMeters } from '../map/segment.js';
+import { segmentMeters } from '../map/points.js';
 import { distanceText, type Units } from '../units.js';
 import type { Point } from './requests.js';
 

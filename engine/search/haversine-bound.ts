@@ -1,7 +1,6 @@
 import { type CostModel, INFINITE, LOCAL_ZONE_PENALTY } from '../cost/cost-model.js';
 import { haversineMeters } from '../geo.js';
 import type { Graph } from '../map/graph.js';
-import { isBackward, roadOf } from '../map/ids.js';
 import type { Bound } from './astar.js';
 import type { Problem } from './search.js';
 
@@ -10,14 +9,11 @@ const LENGTH_PRECISION = 1 - 1e-6;
 
 /** The great-circle distance to the goal at the map's top speed, times `weight`. */
 export function haversineBound(graph: Graph, costs: CostModel, { goal, targets }: Problem, weight: number): Bound {
-  const { firstPoint, pointPosition } = graph.roads;
   const { vertexEdge } = graph.turns;
   const costPerMeter = costs.leastCostPerMeter * LENGTH_PRECISION;
   const straightLine: Bound = (vertex) => {
-    const edge = vertexEdge[vertex];
-    const end = isBackward(edge) ? firstPoint[roadOf(edge)] : firstPoint[roadOf(edge) + 1] - 1;
-    const meters = haversineMeters(pointPosition[2 * end], pointPosition[2 * end + 1], goal.latE7, goal.lonE7);
-    return Math.floor(meters * costPerMeter);
+    const { latE7, lonE7 } = graph.endPosition(vertex);
+    return Math.floor(haversineMeters(latE7, lonE7, goal.latE7, goal.lonE7) * costPerMeter);
   };
 
   // A stop on a local road costs every outsider the penalty. Left out of the bound, it would make A* search the whole map.

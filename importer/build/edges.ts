@@ -1,6 +1,7 @@
 import { bearingDegrees, longitudeScale, METERS_PER_E7, wrapLongitude } from '../../engine/geo.js';
 import type { DirectionFacts } from '../../engine/map/facts.js';
 import { type Edge, isBackward, type Junction, reverseOf, roadOf } from '../../engine/map/ids.js';
+import { startPoint } from '../../engine/map/points.js';
 import { restrictsSome } from '../rules/passage.js';
 import { isEverOpen } from '../rules/ways.js';
 import type { Network } from './roads.js';
@@ -59,9 +60,8 @@ export class Edges {
 
   private measureBearing(edge: Edge): number {
     const { firstPoint, pointPosition } = this.network.roads;
-    const first = firstPoint[roadOf(edge)];
-    const last = firstPoint[roadOf(edge) + 1] - 1;
-    const start = isBackward(edge) ? last : first;
+    const start = startPoint(firstPoint, edge);
+    const end = startPoint(firstPoint, reverseOf(edge));
     const step = isBackward(edge) ? -1 : 1;
     const lat = pointPosition[2 * start];
     const lon = pointPosition[2 * start + 1];
@@ -71,7 +71,7 @@ export class Edges {
     do {
       point += step;
       square = (pointPosition[2 * point] - lat) ** 2 + (wrapLongitude(pointPosition[2 * point + 1] - lon) * scale) ** 2;
-    } while (square < (SIGHT_METERS / METERS_PER_E7) ** 2 && point !== first && point !== last);
+    } while (square < (SIGHT_METERS / METERS_PER_E7) ** 2 && point !== end);
     return square > 0 ? bearingDegrees(lat, lon, pointPosition[2 * point], pointPosition[2 * point + 1]) : NaN;
   }
 }

@@ -1,5 +1,6 @@
 // Finds the edges that a turn restriction's members mean.
-import { type Edge, forwardEdge, isBackward, reverseOf, type Road, roadOf } from '../../engine/map/ids.js';
+import { type Edge, forwardEdge, reverseOf, type Road, roadOf } from '../../engine/map/ids.js';
+import { startPoint } from '../../engine/map/points.js';
 import type { Member } from '../read/osm.js';
 import type { SkipReason, Tally } from '../report.js';
 import type { Maneuver, TurnRule } from '../rules/restrictions.js';
@@ -117,7 +118,6 @@ class PathFinder {
   }
 
   private endNode(edge: Edge): number {
-    const { firstPoint } = this.network.roads;
-    return this.network.pointNode[isBackward(edge) ? firstPoint[roadOf(edge)] : firstPoint[roadOf(edge) + 1] - 1];
+    return this.network.pointNode[startPoint(this.network.roads.firstPoint, reverseOf(edge))];
   }
 }

@@ -1,6 +1,6 @@
 import type { RoadFacts } from '../../engine/map/facts.js';
 import type { RoadColumns } from '../../engine/map/format.js';
-import { segmentMeters } from '../../engine/map/segment.js';
+import { segmentMeters } from '../../engine/map/points.js';
 import { Interner } from '../interner.js';
 import { remember } from '../remember.js';
 import type { NodeRules } from '../rules/nodes.js';

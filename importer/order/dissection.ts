@@ -2,7 +2,8 @@
 // the roads of a cut are a separator of the turn graph.
 import { longitudeScale } from '../../engine/geo.js';
 import type { RoadColumns } from '../../engine/map/format.js';
-import { type Edge, type Ids, isBackward, type Junction, reverseOf, roadOf } from '../../engine/map/ids.js';
+import { type Edge, type Ids, type Junction, reverseOf, roadOf } from '../../engine/map/ids.js';
+import { startPoint } from '../../engine/map/points.js';
 import { sortedIndexes } from '../build/group.js';
 import type { OnProgress } from '../read/osm.js';
 import { Core } from './core.js';
@@ -32,10 +33,7 @@ export function orderEdges(roads: RoadColumns, width: Int32Array, onProgress: On
 
 function sortAlongAxes(core: Core, { firstPoint, pointPosition, firstExit, exitEdge }: RoadColumns): Ids<Junction>[] {
   const junctions = core.degree.map((_, junction) => junction).filter((junction) => core.degree[junction] > 0);
-  const points = junctions.map((junction) => {
-    const edge = exitEdge[firstExit[junction]];
-    return isBackward(edge) ? firstPoint[roadOf(edge) + 1] - 1 : firstPoint[roadOf(edge)];
-  });
+  const points = junctions.map((junction) => startPoint(firstPoint, exitEdge[firstExit[junction]]));
   const scale = longitudeScale(points.reduce((sum, point) => sum + pointPosition[2 * point], 0) / points.length);
   return AXES.map(([north, east]) => {
     // Halved and shifted, any position on earth is a non-negative 31-bit key.

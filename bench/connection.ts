@@ -1,0 +1,60 @@
+import { once } from 'node:events';
+import { connect, type Socket } from 'node:net';
+import { LOOPBACK } from './programs.js';
+
+const HEAD_END = '\r\n\r\n';
+/** osrm-routed closes a connection after 512 requests. */
+export const MOST_REQUESTS_PER_CONNECTION = 500;
+
+/** A bare keep-alive client. Node's own takes longer over a request than either server does. */
+export class Connection {
+  private readonly socket: Socket;
+  private readonly received = Buffer.allocUnsafe(16 << 20);
+  private length = 0;
+  private bodyStart = 0;
+  private bodyEnd = Infinity;
+  private pending?: { resolve: () => void; reject: (error: Error) => void };
+
+  private constructor(port: number) {
+    const onread = { buffer: Buffer.allocUnsafe(1 << 18), callback: this.onBytes.bind(this) };
+    this.socket = connect({ port, host: LOOPBACK, noDelay: true, onread });
+    this.socket.on('close', () => this.pending?.reject(new Error('The server closed the connection')));
+  }
+
+  static async open(port: number): Promise<Connection> {
+    const connection = new Connection(port);
+    await once(connection.socket, 'connect');
+    return connection;
+  }
+
+  /** The last reply's. */
+  get body(): string {
+    return this.received.toString('utf8', this.bodyStart, this.bodyEnd);
+  }
+
+  get(path: string): Promise<void> {
+    this.length = 0;
+    this.bodyEnd = Infinity;
+    return new Promise((resolve, reject) => {
+      this.pending = { resolve, reject };
+      this.socket.write(`GET ${path} HTTP/1.1\r\nHost: ${LOOPBACK}\r\nConnection: keep-alive${HEAD_END}`);
+    });
+  }
+
+  close(): void {
+    this.socket.destroy();
+  }
+
+  private onBytes(count: number, bytes: Uint8Array): boolean {
+    this.received.set(bytes.subarray(0, count), this.length);
+    this.length += count;
+    if (this.bodyEnd === Infinity) {
+      const head = this.received.toString('latin1', 0, Math.min(this.length, 1024));
+      if (!head.includes(HEAD_END)) return true;
+      this.bodyStart = head.indexOf(HEAD_END) + HEAD_END.length;
+      this.bodyEnd = this.bodyStart + Number(/content-length: (\d+)/i.exec(head)?.[1]);
+    }
+    if (this.length >= this.bodyEnd) this.pending?.resolve();
+    return true;
+  }
+}
