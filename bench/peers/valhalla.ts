@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { run, type Usage } from '../programs.js';
 import type { Trip } from '../trips.js';
@@ -33,6 +33,11 @@ export class Valhalla {
       name.endsWith('.gph'),
     );
     return files.reduce((sum, name) => sum + statSync(join(this.tiles, name)).size, 0) / 1e6;
+  }
+
+  /** Valhalla refuses some extracts, such as unsorted ones. */
+  get hasTiles(): boolean {
+    return existsSync(this.tiles) && this.megabytes > 0;
   }
 
   import(extract: string): Promise<Usage> {

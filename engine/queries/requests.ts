@@ -12,7 +12,9 @@ const MAX_HEURISTIC_WEIGHT = 10;
 function fields<Shape extends z.ZodRawShape>(shape: Shape, expected: string): z.ZodObject<Shape, z.core.$strict> {
   return z.strictObject(shape, {
     error: (issue) =>
-      issue.code === 'unrecognized_keys' ? unknownField(issue.keys[0], Object.keys(shape)) : `Give ${expected}.`,
+      issue.code === 'unrecognized_keys'
+        ? unknownField(issue.keys[0], Object.keys(shape), issue.input)
+        : `Give ${expected}.`,
   });
 }
 
