@@ -13,18 +13,18 @@ interface ClassSpeeds {
 }
 
 const BY_CLASS: Record<Exclude<RoadClass, 'ferry'>, ClassSpeeds> = {
-  motorway: { share: 0.87, zone: 'motorway', unsigned: 105, most: 125 },
-  trunk: { share: 0.85, zone: 'motorway', unsigned: 80, most: 115 },
-  primary: { share: 0.82, zone: 'rural', unsigned: 60, most: 100 },
-  secondary: { share: 0.8, zone: 'rural', unsigned: 52, most: 90 },
-  tertiary: { share: 0.78, zone: 'rural', unsigned: 40, most: 80 },
-  unclassified: { share: 0.72, zone: 'rural', unsigned: 27, most: 65 },
-  residential: { share: 0.72, zone: 'urban', unsigned: 25, most: 45 },
-  living_street: { share: 0.72, zone: 'urban', unsigned: 10, most: 15 },
-  service: { share: 0.72, zone: 'urban', unsigned: 15, most: 25 },
-  driveway: { share: 0.72, zone: 'urban', unsigned: 8, most: 10 },
-  track: { share: 0.72, zone: 'urban', unsigned: 12, most: 25 },
-  pedestrian: { share: 0.72, zone: 'urban', unsigned: 6, most: 10 },
+  motorway: { share: 0.85, zone: 'motorway', unsigned: 105, most: 125 },
+  trunk: { share: 0.83, zone: 'motorway', unsigned: 85, most: 115 },
+  primary: { share: 0.82, zone: 'rural', unsigned: 64, most: 100 },
+  secondary: { share: 0.8, zone: 'rural', unsigned: 54, most: 90 },
+  tertiary: { share: 0.8, zone: 'rural', unsigned: 40, most: 80 },
+  unclassified: { share: 0.75, zone: 'rural', unsigned: 26, most: 65 },
+  residential: { share: 0.75, zone: 'urban', unsigned: 25, most: 45 },
+  living_street: { share: 0.75, zone: 'urban', unsigned: 10, most: 15 },
+  service: { share: 0.75, zone: 'urban', unsigned: 15, most: 25 },
+  driveway: { share: 0.75, zone: 'urban', unsigned: 8, most: 10 },
+  track: { share: 0.75, zone: 'urban', unsigned: 12, most: 25 },
+  pedestrian: { share: 0.75, zone: 'urban', unsigned: 6, most: 10 },
 };
 
 const MOST_BY_ROUGHNESS: Record<Roughness, number> = { firm: 60, uneven: 40, rough: 25, very_rough: 10 };
@@ -33,7 +33,7 @@ const UNSIGNED_LINK_SHARE = 0.5;
 const UNTIMED_FERRY_KMH = 10;
 const LEAST_ROAD_KMH = 1;
 /** What counts as the limit on a motorway that has none. */
-const DERESTRICTED_KMH = 140;
+const DERESTRICTED_KMH = 145;
 
 export function travelSpeedKmh(road: RoadFacts, limit: SpeedLimit): number {
   if (road.class === 'ferry') return road.ferrySpeedKmh ?? UNTIMED_FERRY_KMH;

@@ -6,7 +6,7 @@ const U_TURN_MS = 40_000;
 /** From this angle, a turn becomes a U-turn in all but name, as round the tip of a central reservation. */
 const HAIRPIN_DEGREES = 140;
 const HAIRPIN_MS = 25_000;
-const SIGNAL_MS = 5000;
+const SIGNAL_MS = 3000;
 const GATE_MS = 20_000;
 
 /** The delay for changing course at a junction. Right is positive. */

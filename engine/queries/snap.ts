@@ -16,11 +16,11 @@ const AT_JUNCTION_METERS = 0.1;
 /** Beyond this, the distance in an `off_map` error is an estimate, because an exact one would read the whole map. */
 const EXACT_OFFSET_METERS = 30_000;
 
-// Few stops are on these roads, so each must be this much nearer than an ordinary street to be chosen.
-const MOTORWAY_HANDICAP_METERS = 20;
-const TUNNEL_HANDICAP_METERS = 30;
-const FERRY_HANDICAP_METERS = 30;
-const FERRY_OFFSET_FACTOR = 10;
+// Few stops are on these roads, so each counts as further away than it is.
+const MOTORWAY_HANDICAP = { meters: 8, factor: 2 };
+const TUNNEL_HANDICAP = { meters: 30, factor: 1 };
+const FERRY_HANDICAP = { meters: 30, factor: 10 };
+const NO_HANDICAP = { meters: 0, factor: 1 };
 
 /** Where a point meets the road network. */
 export interface Place extends Projection {
@@ -82,9 +82,11 @@ export class Snapper {
   private score({ road, offsetMeters }: Projection): number {
     const { roads, facts } = this.map.graph;
     const { class: roadClass, tunnel } = facts.roadFacts[roads.roadFacts[road]];
-    if (roadClass === 'ferry') return FERRY_HANDICAP_METERS + FERRY_OFFSET_FACTOR * offsetMeters;
-    if (tunnel) return TUNNEL_HANDICAP_METERS + offsetMeters;
-    return roadClass === 'motorway' ? MOTORWAY_HANDICAP_METERS + offsetMeters : offsetMeters;
+    let handicap = NO_HANDICAP;
+    if (roadClass === 'ferry') handicap = FERRY_HANDICAP;
+    else if (tunnel) handicap = TUNNEL_HANDICAP;
+    else if (roadClass === 'motorway') handicap = MOTORWAY_HANDICAP;
+    return handicap.meters + handicap.factor * offsetMeters;
   }
 
   private place(projection: Projection): Place {

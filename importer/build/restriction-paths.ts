@@ -64,16 +64,16 @@ class PathFinder {
   }
 
   private pathsBetween(from: Member, via: Member[], to: Member, { only, maneuver }: TurnRule): Edge[][] | SkipReason {
-    const viaNode = via.length === 1 && via[0].type === 'node' ? via[0].id : undefined;
-    const ways = [from, to, ...(viaNode === undefined ? via : [])];
+    // Mappers sometimes put the mirrored turns of a dual carriageway in one relation, with a via node for each.
+    const isViaNodes = via.every(({ type }) => type === 'node');
+    const ways = [from, to, ...(isViaNodes ? [] : via)];
     if (ways.some(({ type, id }) => type !== 'way' || !this.roadsByWay.get(id)?.length))
       return 'restrictionMemberMissing';
 
     const entries = this.openEdges(from.id);
-    const approaches =
-      viaNode === undefined
-        ? this.throughWays(entries, via)
-        : entries.filter((edge) => this.endNode(edge) === viaNode).map((edge) => [edge]);
+    const approaches = isViaNodes
+      ? entries.filter((edge) => via.some(({ id }) => id === this.endNode(edge))).map((edge) => [edge])
+      : this.throughWays(entries, via);
     const exits = this.openEdges(to.id);
     const paths = approaches.flatMap((path) =>
       exits.filter((exit) => this.follows(path, exit)).map((exit) => [...path, exit]),

@@ -66,6 +66,9 @@ const ONEWAY = table<Direction | 'both' | 'neither'>({
   neither: 'reversible',
 });
 
+/** A list such as `no;yes` or `-1;yes` is left over from joining ways, and the joined way is drawn with its traffic. */
+const FLOWS_BY_PRECEDENCE = ['neither', 'forward', 'backward', 'both'] as const;
+
 /** Tags that give a limit by naming a zone, which `maxspeed` itself overrides. */
 const SPEED_ZONE_KEYS = ['zone:traffic', 'source:maxspeed', 'zone:maxspeed', 'maxspeed:type'];
 
@@ -110,9 +113,9 @@ function readDirection(tags: Tags, roadClass: RoadClass, isRoundabout: boolean, 
     : readAccess(tags, impliedAccess(tags, roadClass), direction);
   const isImpliedOneway = isRoundabout || word(tags, 'highway') === 'motorway';
   const readFlow = (text: string): boolean | undefined => {
-    // A list such as "no;yes" comes from joining two ways, and some part of it is one-way.
-    const allowed = items(text).flatMap((item) => ONEWAY.get(item) ?? []);
-    return allowed.length > 0 ? allowed.every((flow) => flow === 'both' || flow === direction) : undefined;
+    const listed = items(text).map((item) => ONEWAY.get(item));
+    const flow = FLOWS_BY_PRECEDENCE.find((candidate) => listed.includes(candidate));
+    return flow && (flow === 'both' || flow === direction);
   };
   const zoneLimit = SPEED_ZONE_KEYS.map((key) => tags.get(key) ?? '')
     .map((text) => (text.includes(':') ? readSpeed(text) : undefined))

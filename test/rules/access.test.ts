@@ -65,6 +65,7 @@ describe('one-way streets', () => {
     [{ oneway: '1' }, 'forward'],
     [{ oneway: '-1' }, 'backward'],
     [{ oneway: 'no;yes' }, 'forward'],
+    [{ oneway: '-1; yes' }, 'forward'],
     [{ 'oneway:motor_vehicle': 'yes' }, 'forward'],
     [{ oneway: 'yes', 'oneway:bicycle': 'no', 'oneway:hgv': 'no' }, 'forward'],
     [{ junction: 'roundabout' }, 'forward'],

@@ -150,7 +150,9 @@ test.each([{ tunnel: 'yes' }, { highway: 'motorway' }, { route: 'ferry' }])(
   'a surface street about as near is preferred to %j',
   async (tags) => {
     const picture = `
-    a----p--------------------------------------------q----b
+    a-----------------------------------------------------b
+         p                                            q
+
     c--------d`;
     const map = await draw(picture, { ab: tags, cd: {} }, { scale: 5 });
     const nameAt = (letter) => map.router.nearest({ point: map.places[letter] }).results[0].name;

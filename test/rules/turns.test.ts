@@ -36,6 +36,15 @@ describe('via a node', () => {
     expect(exits(await drawCross([['no_exit', 'wx', 'x', 'nx xe']]))).toBe('s');
   });
 
+  test('two turns in one relation, each with its via node, are both forbidden', async () => {
+    const picture = `
+      a>>>b>>>c
+      f<<<e<<<d`;
+    const turns = [['no_right_turn', 'ab de', 'b e', 'be']];
+    const map = await draw(picture, { 'ab bc de ef': ONEWAY, be: {} }, { turns });
+    expect(['af', 'dc', 'ac'].map((stops) => map.path(stops))).toEqual(['no_route', 'no_route', 'abc']);
+  });
+
   test('ways that run through the via are read by the sign', async () => {
     const map = await drawCross([['no_left_turn', 'wx', 'x', 'nxs']], 'wx xe nxs');
     expect(exits(map)).toBe('es');
@@ -194,6 +203,6 @@ describe('turn delays', () => {
       { nodes: { x: { highway: 'traffic_signals', 'traffic_signals:direction': 'forward' } } },
       'wxS',
     );
-    expect([both('S'), both('w', 'S'), forward('S'), forward('w', 'S')]).toEqual([5000, 5000, 5000, 0]);
+    expect([both('S'), both('w', 'S'), forward('S'), forward('w', 'S')]).toEqual([3000, 3000, 3000, 0]);
   });
 });
