@@ -7,6 +7,9 @@ import { count, print, printJson } from './print.js';
 
 export type RouteFlags = Record<string, string | boolean>;
 
+/** Preparing the hierarchy takes about as long as this many searches by A*. */
+const FEW_LEGS = 6;
+
 function localeUnits(): Units {
   const { LC_ALL, LC_MEASUREMENT, LANG } = process.env;
   // Intl reads a POSIX system with no locale as American, so it is asked only where there are no such variables.
@@ -42,7 +45,7 @@ export function runRoute(path: string, words: string[], { json, ...flags }: Rout
   };
   for (const [name, value] of Object.entries(flags)) request[name] = valueFromText(String(value));
 
-  const route = openMap(path, { fewRoutes: true }).route(request as RouteRequest);
+  const route = openMap(path, { fewRoutes: texts.length - 1 <= FEW_LEGS }).route(request as RouteRequest);
   if (json) printJson(route);
   else print(describe(route));
 }

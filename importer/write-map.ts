@@ -7,11 +7,12 @@ import { messageOf, MilepostError } from '../engine/errors.js';
 import {
   APPLICATION_ID,
   ARRAY_TYPES,
-  CHUNK_BYTES,
+  type ColumnArray,
   type Columns,
   FORMAT_VERSION,
   SCHEMA,
 } from '../engine/map/format.js';
+import { encodeChunk, VALUES_PER_CHUNK } from '../engine/map/chunk.js';
 import { isMapFile } from '../engine/map/map-file.js';
 
 const PAGE_BYTES = 65_536;
@@ -37,6 +38,11 @@ export function checkDestination(path: string): void {
   }
 }
 
+function strideOf(name: keyof Columns, values: ColumnArray): number {
+  if (values instanceof Float32Array || values.BYTES_PER_ELEMENT === 1) return 0;
+  return name === 'pointPosition' ? 2 : 1;
+}
+
 function writeDatabase(path: string, columns: Columns): void {
   const database = new Database(path);
   try {
@@ -47,13 +53,14 @@ function writeDatabase(path: string, columns: Columns): void {
       database.pragma(`user_version = ${FORMAT_VERSION}`);
       database.exec(SCHEMA);
       const addColumn = database.prepare('INSERT INTO columns VALUES (?, ?, ?, ?)');
-      const addChunk = database.prepare('INSERT INTO chunks VALUES (?, ?, ?)');
-      for (const [name, array] of Object.entries(columns) as [string, ArrayBufferView][]) {
-        const type = Object.entries(ARRAY_TYPES).find(([, ArrayType]) => array instanceof ArrayType)?.[0];
-        const bytes = Buffer.from(array.buffer, array.byteOffset, array.byteLength);
-        addColumn.run(name, type, bytes.length, crc32(bytes));
-        for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
-          addChunk.run(name, start, bytes.subarray(start, start + CHUNK_BYTES));
+      const addChunk = database.prepare('INSERT INTO chunks VALUES (?, ?, ?, ?)');
+      for (const [name, values] of Object.entries(columns) as [keyof Columns, ColumnArray][]) {
+        const type = Object.entries(ARRAY_TYPES).find(([, ArrayType]) => values instanceof ArrayType)?.[0];
+        const stride = strideOf(name, values);
+        addColumn.run(name, type, values.length, stride);
+        for (let start = 0; start < values.length; start += VALUES_PER_CHUNK) {
+          const data = encodeChunk(values.subarray(start, start + VALUES_PER_CHUNK), stride);
+          addChunk.run(name, start, crc32(data), data);
         }
       }
     })();

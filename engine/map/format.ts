@@ -78,12 +78,11 @@ export const SEGMENTS_PER_RUN = 8;
 
 export const ARRAY_TYPES = { Int8Array, Uint8Array, Uint16Array, Int32Array, Float32Array, Float64Array };
 
-/** Chunks of this size in 64 KiB pages read several times faster than one blob. */
-export const CHUNK_BYTES = 1 << 20;
+export type ColumnArray = Int8Array | Uint8Array | Uint16Array | Int32Array | Float32Array | Float64Array;
 
 export const SCHEMA = `
-  CREATE TABLE columns (name TEXT PRIMARY KEY, type TEXT NOT NULL, bytes INTEGER NOT NULL, crc32 INTEGER NOT NULL);
-  CREATE TABLE chunks (name TEXT NOT NULL, start INTEGER NOT NULL, data BLOB NOT NULL, UNIQUE (name, start));
+  CREATE TABLE columns (name TEXT PRIMARY KEY, type TEXT NOT NULL, length INTEGER NOT NULL, stride INTEGER NOT NULL);
+  CREATE TABLE chunks (name TEXT NOT NULL, start INTEGER NOT NULL, crc32 INTEGER NOT NULL, data BLOB NOT NULL, UNIQUE (name, start));
 `;
 
 export interface MapInfo {

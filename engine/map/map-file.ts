@@ -2,12 +2,18 @@ import { existsSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { messageOf, MilepostError } from '../errors.js';
-import { APPLICATION_ID, ARRAY_TYPES, type Columns, FORMAT_VERSION } from './format.js';
+import { decodeChunk, VALUES_PER_CHUNK } from './chunk.js';
+import { APPLICATION_ID, ARRAY_TYPES, type ColumnArray, type Columns, FORMAT_VERSION } from './format.js';
 
 interface ColumnRow {
   type: keyof typeof ARRAY_TYPES;
-  bytes: number;
+  length: number;
+  stride: number;
+}
+
+interface ChunkRow {
   crc32: number;
+  data: Buffer;
 }
 
 function openIfMap(path: string): Database.Database | undefined {
@@ -65,16 +71,20 @@ export class MapFile {
     this.database.close();
   }
 
-  private readColumn(name: string): ArrayBufferView {
+  private readColumn(name: string): ColumnArray {
     const column = this.database.prepare<[string], ColumnRow>('SELECT * FROM columns WHERE name = ?').get(name);
     if (!column) throw new Error(`${name} is missing`);
-    const bytes = new Uint8Array(new SharedArrayBuffer(column.bytes));
-    const chunks = this.database.prepare<[string], { start: number; data: Buffer }>(
-      'SELECT start, data FROM chunks WHERE name = ?',
+    const ArrayType: { new (buffer: SharedArrayBuffer): ColumnArray; BYTES_PER_ELEMENT: number } =
+      ARRAY_TYPES[column.type];
+    const values = new ArrayType(new SharedArrayBuffer(column.length * ArrayType.BYTES_PER_ELEMENT));
+    const select = this.database.prepare<[string, number], ChunkRow>(
+      'SELECT * FROM chunks WHERE name = ? AND start = ?',
     );
-    for (const { start, data } of chunks.iterate(name)) bytes.set(data, start);
-    if (crc32(bytes) !== column.crc32) throw new Error(`${name} fails its checksum`);
-    const ArrayType: new (buffer: SharedArrayBuffer) => ArrayBufferView = ARRAY_TYPES[column.type];
-    return new ArrayType(bytes.buffer);
+    for (let start = 0; start < values.length; start += VALUES_PER_CHUNK) {
+      const chunk = select.get(name, start);
+      if (!chunk || crc32(chunk.data) !== chunk.crc32) throw new Error(`${name} fails its checksum`);
+      decodeChunk(chunk.data, column.stride, values.subarray(start, start + VALUES_PER_CHUNK));
+    }
+    return values;
   }
 }

@@ -59,11 +59,7 @@ function splitRules(tag: string): [string, string][] {
 }
 
 /** Leaves out rules whose value cannot be read. */
-export function readConditional<Value>(
-  tag: string | undefined,
-  readValue: (text: string) => Value | undefined,
-): Timed<Value>[] {
-  if (tag === undefined) return [];
+export function readConditional<Value>(tag: string, readValue: (text: string) => Value | undefined): Timed<Value>[] {
   return splitRules(tag).flatMap(([text, condition]) => {
     const value = readValue(text.trim());
     return value === undefined ? [] : { value, when: readCondition(condition.replace(/[;\s]+$/, '')) };

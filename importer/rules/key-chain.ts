@@ -1,5 +1,6 @@
 import type { ByVehicle, Rule, VehicleType } from '../../engine/map/facts.js';
 import type { Tags } from '../read/osm.js';
+import { remember } from '../remember.js';
 import { readConditional } from './conditions.js';
 
 export type Direction = 'forward' | 'backward';
@@ -11,36 +12,38 @@ const MODES: Record<VehicleType, string[]> = {
   truck: ['vehicle', 'motor_vehicle', 'motorcar', 'hgv'],
 };
 
-/** Matches what may follow a key that `keysFor` and `readRule` extend. */
+/** Matches what may follow a key in a chain. */
 export const KEY_SUFFIXES = '(:(vehicle|motor_vehicle|motorcar|goods|hgv))?(:forward|:backward)?(:conditional)?';
 
-export function modesOf(vehicle: VehicleType): readonly string[] {
-  return MODES[vehicle];
+/** Keys from general to specific, each beside its `:conditional` form. */
+type KeyChain = readonly (readonly [string, string])[];
+
+const chains = new Map<string, KeyChain>();
+
+/** `maxspeed`, `maxspeed:forward`, `maxspeed:vehicle` and so on. The modes of `access` are keys by themselves. */
+export function keyChain(key: string, vehicle: VehicleType | undefined, direction?: Direction): KeyChain {
+  return remember(chains, `${key} ${vehicle ?? ''} ${direction ?? ''}`, () =>
+    [key, ...(vehicle ? MODES[vehicle] : []).map((mode) => (key === 'access' ? mode : `${key}:${mode}`))]
+      .flatMap((plain) => (direction ? [plain, `${plain}:${direction}`] : plain))
+      .map((plain) => [plain, `${plain}:conditional`]),
+  );
 }
 
-/** `maxspeed`, then `maxspeed:vehicle` and so on, for one vehicle. */
-export function keysFor(key: string, vehicle: VehicleType): string[] {
-  return [key, ...MODES[vehicle].map((mode) => `${key}:${mode}`)];
-}
-
-export function withDirection(keys: readonly string[], direction: Direction | undefined): string[] {
-  return keys.flatMap((key) => (direction ? [key, `${key}:${direction}`] : key));
-}
-
-/** Reads keys from general to specific. A plain value replaces all before it, their conditional values included. */
+/** A plain value replaces all before it in the chain, their conditional values included. */
 export function readRule<Value>(
   tags: Tags,
-  keys: readonly string[],
+  chain: KeyChain,
   implied: Value,
   readValue: (text: string) => Value | undefined,
 ): Rule<Value> {
   let rule: Rule<Value> = { value: implied };
-  for (const key of keys) {
-    const text = tags.get(key);
+  for (const keys of chain) {
+    const text = tags.get(keys[0]);
     const value = text === undefined ? undefined : readValue(text);
     if (value !== undefined) rule = { value };
-    const timed = readConditional(tags.get(`${key}:conditional`), readValue);
-    if (timed.length > 0) rule.timed = [...(rule.timed ?? []), ...timed];
+    const conditional = tags.get(keys[1]);
+    const timed = conditional === undefined ? undefined : readConditional(conditional, readValue);
+    if (timed?.length) rule.timed = [...(rule.timed ?? []), ...timed];
   }
   return rule;
 }

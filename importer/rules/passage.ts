@@ -1,7 +1,7 @@
 // Access, size limits and hazardous loads: the rules that ways and nodes share.
 import type { Access, ByVehicle, Dimension, Limit, Passage } from '../../engine/map/facts.js';
 import type { Tags } from '../read/osm.js';
-import { byVehicle, type Direction, KEY_SUFFIXES, modesOf, readRule, withDirection } from './key-chain.js';
+import { byVehicle, type Direction, KEY_SUFFIXES, keyChain, readRule } from './key-chain.js';
 import { items, readLimit } from './values.js';
 
 /** From most to least permissive: in a list, the most permissive item counts. */
@@ -44,16 +44,13 @@ function readAccessValue(text: string): Access | undefined {
 }
 
 export function readAccess(tags: Tags, implied: Access, direction?: Direction): ByVehicle<Access> {
-  return byVehicle((vehicle) =>
-    readRule(tags, withDirection(['access', ...modesOf(vehicle)], direction), implied, readAccessValue),
-  );
+  return byVehicle((vehicle) => readRule(tags, keyChain('access', vehicle, direction), implied, readAccessValue));
 }
 
 function readLimits(tags: Tags, direction: Direction | undefined): Limit[] {
-  if (![...tags.keys()].some((key) => SIZE_LIMIT_KEY.test(key))) return [];
   return Object.entries(LIMIT_KEYS).flatMap(([key, dimension]) =>
     [key, `${key}:physical`, `${key}:hgv`].flatMap((tag) => {
-      const rule = readRule(tags, withDirection([tag], direction), 'none', (text) => readLimit(text, dimension));
+      const rule = readRule(tags, keyChain(tag, undefined, direction), 'none', (text) => readLimit(text, dimension));
       if (rule.value === 'none' && !rule.timed) return [];
       return { dimension, tag, ...rule, trucksOnly: tag.endsWith(':hgv') || undefined };
     }),
@@ -65,15 +62,17 @@ function readHazmat(tags: Tags, direction: Direction | undefined): Passage['hazm
   const rules = Object.entries(HAZMAT_KEYS)
     .map(([load, key]) => {
       const implied = load === category ? 'no' : 'yes';
-      return [load, readRule(tags, withDirection([key], direction), implied, readAccessValue)] as const;
+      return [load, readRule(tags, keyChain(key, undefined, direction), implied, readAccessValue)] as const;
     })
     .filter(([, rule]) => rule.value !== 'yes' || rule.timed);
   return rules.length > 0 ? Object.fromEntries(rules) : undefined;
 }
 
 export function readPassage(tags: Tags, access: ByVehicle<Access>, direction?: Direction): Passage {
-  const limits = readLimits(tags, direction);
-  return { access, limits: limits.length > 0 ? limits : undefined, hazmat: readHazmat(tags, direction) };
+  const keys = [...tags.keys()];
+  const limits = keys.some((key) => SIZE_LIMIT_KEY.test(key)) ? readLimits(tags, direction) : [];
+  const hazmat = keys.some((key) => key.startsWith('hazmat')) ? readHazmat(tags, direction) : undefined;
+  return { access, limits: limits.length > 0 ? limits : undefined, hazmat };
 }
 
 /** Whether it holds back any vehicle at any time. */

@@ -1,7 +1,7 @@
 import { type Condition, type TurnBan, VEHICLE_TYPES, type VehicleType } from '../../engine/map/facts.js';
 import type { TagFilter, Tags } from '../read/osm.js';
 import { readCondition } from './conditions.js';
-import { keysFor, readRule } from './key-chain.js';
+import { keyChain, readRule } from './key-chain.js';
 import { items } from './values.js';
 
 export type Maneuver = 'left_turn' | 'right_turn' | 'straight_on' | 'u_turn' | 'entry' | 'exit';
@@ -62,7 +62,7 @@ export function readRestriction(tags: Tags): TurnRule[] {
 
   for (const vehicle of VEHICLE_TYPES) {
     if (excepted.some((mode) => EXCEPTIONS[vehicle].includes(mode))) continue;
-    const { value, timed = [] } = readRule(spelled, keysFor('restriction', vehicle), LIFTED, readValue);
+    const { value, timed = [] } = readRule(spelled, keyChain('restriction', vehicle), LIFTED, readValue);
     const overriding = timed.filter((rule) => rule.value !== value);
     add(
       vehicle,

@@ -40,7 +40,8 @@ const WALKING_KMH = 7;
 
 /** The items of a `;` list, in lower case. */
 export function items(value: string | undefined): string[] {
-  return (value ?? '')
+  if (value === undefined) return [];
+  return value
     .toLowerCase()
     .split(';')
     .map((item) => item.trim())

@@ -9,7 +9,7 @@ import {
   VEHICLE_TYPES,
 } from '../../engine/map/facts.js';
 import type { Tags } from '../read/osm.js';
-import { byVehicle, type Direction, KEY_SUFFIXES, keysFor, readRule, withDirection } from './key-chain.js';
+import { byVehicle, type Direction, KEY_SUFFIXES, keyChain, readRule } from './key-chain.js';
 import { PASSAGE_KEY, readAccess, readPassage } from './passage.js';
 import { items, readDurationSeconds, readSpeed } from './values.js';
 
@@ -123,10 +123,10 @@ function readDirection(tags: Tags, roadClass: RoadClass, isRoundabout: boolean, 
   return {
     ...readPassage(tags, access, direction),
     flows: byVehicle((vehicle) =>
-      readRule(tags, keysFor('oneway', vehicle), direction === 'forward' || !isImpliedOneway, readFlow),
+      readRule(tags, keyChain('oneway', vehicle), direction === 'forward' || !isImpliedOneway, readFlow),
     ),
     speedLimit: byVehicle((vehicle) =>
-      readRule(tags, withDirection(keysFor('maxspeed', vehicle), direction), zoneLimit ?? 'unknown', readSpeed),
+      readRule(tags, keyChain('maxspeed', vehicle, direction), zoneLimit ?? 'unknown', readSpeed),
     ),
   };
 }
@@ -167,7 +167,7 @@ export function readWay(tags: Tags): WayFacts | WaySkip {
   const roughnesses = Object.entries(ROUGHNESS).map(([key, values]) => values.get(word(tags, key)));
   const surface = word(tags, 'surface');
   const toll = VEHICLE_TYPES.filter(
-    (vehicle) => readRule(tags, keysFor('toll', vehicle), false, (text) => text !== 'no').value,
+    (vehicle) => readRule(tags, keyChain('toll', vehicle), false, (text) => text !== 'no').value,
   );
   const side = word(tags, 'driving_side');
   return {
