@@ -35,6 +35,8 @@ export async function runImport(extract: string, { out, json }: ImportFlags): Pr
   bar.start(1, 0, { phase: '' });
   const onProgress = ({ phase, done }: Progress): void => {
     bar.update(done, { phase });
+    // The bar redraws on a timer, which cannot fire while a phase keeps the thread busy.
+    if (process.stderr.isTTY) bar.render();
   };
   const report = await importMap(extract, { out, onProgress }).finally(() => {
     bar.stop();
