@@ -1,3 +1,6 @@
+import { z } from 'zod';
+import { fields, filePath } from './engine/queries/requests.js';
+import { validate } from './engine/queries/validate.js';
 import type { ImportOptions, ImportReport } from './importer/import-map.js';
 
 export { type ErrorCode, MilepostError } from './engine/errors.js';
@@ -7,9 +10,19 @@ export type { Nearest, Route } from './engine/queries/responses.js';
 export { openMap, type OpenOptions, type Router } from './engine/router.js';
 export type { ImportOptions, ImportReport };
 
+const importOptions = fields(
+  {
+    out: filePath.optional(),
+    onProgress: z
+      .custom<ImportOptions['onProgress']>((value) => typeof value === 'function', 'Give a function.')
+      .optional(),
+  },
+  'an object of options, such as { out: "data/map.db" }',
+);
+
 /** Builds a map file from an OpenStreetMap extract. */
-export async function importMap(extract: string, options?: ImportOptions): Promise<ImportReport> {
+export async function importMap(extract: string, options: ImportOptions = {}): Promise<ImportReport> {
   // Loaded here, so that a program that only routes does not wait for the country borders.
   const importer = await import('./importer/import-map.js');
-  return importer.importMap(extract, options);
+  return importer.importMap(validate(filePath, extract), validate(importOptions, options));
 }

@@ -4,7 +4,15 @@ import { MapFile } from './map/map-file.js';
 import { RoadMap } from './map/road-map.js';
 import { Line } from './queries/line.js';
 import { findNearest } from './queries/nearest.js';
-import { type NearestRequest, nearestRequest, type RouteRequest, routeRequest } from './queries/requests.js';
+import {
+  fields,
+  filePath,
+  flag,
+  type NearestRequest,
+  nearestRequest,
+  type RouteRequest,
+  routeRequest,
+} from './queries/requests.js';
 import type { Nearest, Route } from './queries/responses.js';
 import { routeJson } from './queries/route-json.js';
 import { findRoute } from './queries/route.js';
@@ -28,8 +36,11 @@ export interface Router {
   close(): void;
 }
 
-export function openMap(path: string, { fewRoutes = false }: OpenOptions = {}): Router {
-  const file = new MapFile(path);
+const openOptions = fields({ fewRoutes: flag.default(false) }, 'an object of options');
+
+export function openMap(path: string, options: OpenOptions = {}): Router {
+  const { fewRoutes } = validate(openOptions, options);
+  const file = new MapFile(validate(filePath, path));
   try {
     return routerOn(file, fewRoutes);
   } catch (error) {

@@ -1,12 +1,13 @@
 import type { MapInfo } from '../engine/map/format.js';
 
-export const SKIP_REASONS = {
+const SKIP_REASONS = {
   notForCars: 'ways not for motor vehicles (footways, cycleways, steps and the like)',
   noAccess: 'ways closed to cars, vans and trucks',
   notInUse: 'ways under construction, proposed or disused',
   areas: 'ways that outline an area',
   impassable: 'impassable ways',
   reversible: 'reversible one-way streets',
+  repeatedWays: 'repeats of a way (the last is kept)',
   outsideExtract: 'ways with no two consecutive nodes in the extract',
   cutByExtract: 'ways cut by the edge of the extract (the parts inside are kept)',
   restrictionNotApplicable: 'turn restrictions for other vehicles, or of an unknown kind',

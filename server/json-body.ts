@@ -5,7 +5,7 @@ import { parametersOf } from './query-string.js';
 const MAX_BODY_BYTES = 1 << 20;
 
 // Any content type is read as JSON, so that a plain `curl -d` works. That is safe where a request changes nothing.
-const parse = express.json({ limit: MAX_BODY_BYTES, type: () => true });
+const parse = express.json({ limit: MAX_BODY_BYTES, strict: false, type: () => true });
 
 function explain(error: unknown): MilepostError {
   return (error as { type?: string }).type === 'entity.too.large'

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { createServer, IncomingMessage, type Server, ServerResponse } from 'node:http';
+import type { Duplex } from 'node:stream';
 import type { Express } from 'express';
+import { endWithProblem } from './reply.js';
 
 /** Room for the most via points that a route may have, which Node's default of 16 KiB lacks. */
 const MAX_HEADER_BYTES = 64 * 1024;
@@ -9,7 +11,7 @@ const MAX_HEADER_BYTES = 64 * 1024;
  * Express gives each request and response the app's prototypes, and V8 runs such changed objects several times slower.
  * Objects made from these classes have those prototypes from birth, so Express has nothing to change.
  */
-export function createFastServer(app: Express): Server {
+function createFastServer(app: Express): Server {
   class AppRequest extends IncomingMessage {}
   class AppResponse<Request extends IncomingMessage> extends ServerResponse<Request> {}
   app.request = Object.setPrototypeOf(AppRequest.prototype, app.request) as Express['request'];
@@ -20,8 +22,19 @@ export function createFastServer(app: Express): Server {
   );
 }
 
+/** A request that Node cannot parse never reaches Express. */
+function answerUnreadable(error: NodeJS.ErrnoException, socket: Duplex): void {
+  if (error.code === 'HPE_HEADER_OVERFLOW') {
+    endWithProblem(socket, 'too_large', `The URL and headers are over ${MAX_HEADER_BYTES} bytes. Use POST.`);
+  } else if (error.code?.startsWith('HPE_')) {
+    endWithProblem(socket, 'invalid_request', 'The request is not valid HTTP. Escape any spaces in the URL.');
+  } else {
+    socket.destroy();
+  }
+}
+
 export async function listen(app: Express, port: number, host: string): Promise<Server> {
-  const server = createFastServer(app).listen(port, host);
+  const server = createFastServer(app).on('clientError', answerUnreadable).listen(port, host);
   await once(server, 'listening');
   return server;
 }

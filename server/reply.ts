@@ -1,4 +1,5 @@
 import { type ServerResponse, STATUS_CODES } from 'node:http';
+import type { Duplex } from 'node:stream';
 import { type ErrorCode, MilepostError } from '../engine/errors.js';
 
 type ProblemCode = ErrorCode | 'not_found' | 'method_not_allowed' | 'internal_error';
@@ -28,11 +29,26 @@ export function sendJson(response: ServerResponse, value: unknown): void {
   sendJsonBytes(response, Buffer.from(JSON.stringify(value)));
 }
 
+const PROBLEM_TYPE = 'application/problem+json';
+
 /** RFC 9457. With no `type`, the title is the status's own phrase. */
-export function sendProblem(response: ServerResponse, code: ProblemCode, detail: string, more: object = {}): void {
-  const status = STATUS[code];
-  const problem = { title: STATUS_CODES[status], status, code, detail, ...more };
-  send(response, status, 'application/problem+json', Buffer.from(JSON.stringify(problem)));
+function problem(code: ProblemCode, detail: string, more?: object): Buffer {
+  return Buffer.from(
+    JSON.stringify({ title: STATUS_CODES[STATUS[code]], status: STATUS[code], code, detail, ...more }),
+  );
+}
+
+export function sendProblem(response: ServerResponse, code: ProblemCode, detail: string, more?: object): void {
+  send(response, STATUS[code], PROBLEM_TYPE, problem(code, detail, more));
+}
+
+/** For a connection that has no response object. */
+export function endWithProblem(socket: Duplex, code: ProblemCode, detail: string): void {
+  const body = problem(code, detail);
+  const head = `HTTP/1.1 ${STATUS[code]} ${STATUS_CODES[STATUS[code]] ?? ''}\r\nConnection: close\r\n`;
+  if (socket.writable)
+    socket.write(`${head}Content-Type: ${PROBLEM_TYPE}\r\nContent-Length: ${body.length}\r\n\r\n${body.toString()}`);
+  socket.destroy();
 }
 
 export function sendError(response: ServerResponse, error: unknown): void {

@@ -77,6 +77,29 @@ test('an import replaces a map, and a router that has the old one open goes on w
   expect(old.path('ab')).toBe('ab');
 });
 
+test('an import replaces a damaged map', async () => {
+  const { out } = copyOfGoodMap();
+  truncateSync(out, 100_000);
+  expect((await importMap(SAMPLE, { out })).info.roads).toBe(openMap(out).info.roads);
+});
+
+test('a file that holds each way twice gives the same roads', async () => {
+  const { folder, out } = copyOfGoodMap();
+  writeFileSync(join(folder, 'twice.osm.pbf'), Buffer.concat([readFileSync(SAMPLE), readFileSync(SAMPLE)]));
+  const { roads, turns } = openMap(goodMap).info;
+  expect((await importMap(join(folder, 'twice.osm.pbf'), { out })).info).toMatchObject({ roads, turns });
+});
+
+test("a misspelt option is refused, and a listener's error is its own", async () => {
+  const { out } = copyOfGoodMap();
+  await expect(importMap(SAMPLE, { output: out })).rejects.toThrow(/Did you mean "out"/);
+  await expect(importMap(SAMPLE, out)).rejects.toThrow(/Give an object of options/);
+  const onProgress = ({ done }) => {
+    if (done > 0) throw new Error('Cancelled');
+  };
+  await expect(importMap(SAMPLE, { out, onProgress })).rejects.toThrow(/^Cancelled$/);
+});
+
 test('progress only rises, and ends at 1', async () => {
   const done = [];
   await importMap(SAMPLE, {

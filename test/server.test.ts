@@ -154,6 +154,13 @@ describe('errors are problem documents that say what to change', () => {
     });
   });
 
+  test('a URL over the limit is too_large', async () => {
+    expect((await ask(`${TRIP}${'&via=60.167,24.95'.repeat(3900)}`)).body).toMatchObject({
+      status: 413,
+      code: 'too_large',
+    });
+  });
+
   test('no_route names the leg', async () => {
     const map = await draw('a---b   c---d', 'ab cd');
     const { status, body } = await (

@@ -5,7 +5,7 @@ import type { Vehicle } from './vehicle.js';
 const CONVERSION_ERROR = 1e-9;
 
 function accessUnder(limit: Limit, { type, size }: Vehicle): Access {
-  if (limit.value === 'none' || (limit.trucksOnly && type !== 'truck')) return 'yes';
+  if (limit.value === 'none' || limit.vehicles?.includes(type) === false) return 'yes';
   if (limit.value === 'unknown') return type === 'truck' ? 'local' : 'yes';
   if (size[limit.dimension] <= limit.value + CONVERSION_ERROR) return 'yes';
   const liftedForStops = limit.timed?.some(

@@ -35,9 +35,13 @@ const [RIGHT_HAND_DELAY_MS, LEFT_HAND_DELAY_MS] = [false, true].map((drivesOnLef
 
 function flagsOfTurn({ kind, passage, bans }: TurnFacts, vehicle: Vehicle): number {
   const access = passage ? ACCESS_FLAGS[accessThrough(passage, vehicle)] : 0;
-  if (access === CLOSED) return CLOSED | BARRIER;
   if (bans?.some((ban) => !ban.when && ban.vehicles.includes(vehicle.type))) return CLOSED;
-  return access | (kind === 'junction' ? ANGLED : 0) | (kind === 'u_turn_if_stuck' ? ONLY_IF_STUCK : 0);
+  return (
+    access |
+    (access ? BARRIER : 0) |
+    (kind === 'junction' ? ANGLED : 0) |
+    (kind === 'u_turn_if_stuck' ? ONLY_IF_STUCK : 0)
+  );
 }
 
 /**

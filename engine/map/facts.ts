@@ -52,7 +52,8 @@ export interface Limit extends Rule<number | 'none' | 'unknown'> {
   dimension: Dimension;
   /** The tag that sets it, to name it to the user. */
   tag: string;
-  trucksOnly?: true;
+  /** Absent if it binds all. */
+  vehicles?: VehicleType[];
 }
 
 /** Who may pass along a road in one direction, or through a node. */

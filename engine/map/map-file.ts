@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { messageOf, MilepostError } from '../errors.js';
@@ -16,28 +16,21 @@ interface ChunkRow {
   data: Buffer;
 }
 
-function openIfMap(path: string): Database.Database | undefined {
-  let database: Database.Database | undefined;
-  try {
-    database = new Database(path, { readonly: true, fileMustExist: true });
-    if (database.pragma('application_id', { simple: true }) === APPLICATION_ID) return database;
-  } catch (error) {
-    if (!(error instanceof Database.SqliteError)) throw error;
-    if (error.code === 'SQLITE_CORRUPT') {
-      database?.close();
-      throw damaged(path, error.message);
-    }
-  }
-  database?.close();
-  return undefined;
-}
+/** Where SQLite's header keeps the `application_id`. */
+const APPLICATION_ID_OFFSET = 68;
 
 function damaged(path: string, cause: string): MilepostError {
-  return new MilepostError('invalid_map', `${path} is damaged (${cause}). Delete it and import the extract again.`);
+  return new MilepostError('invalid_map', `${path} is damaged (${cause}). Import the extract again.`);
 }
 
+/** Reads the header itself, so that a damaged map is still known for one. */
 export function isMapFile(path: string): boolean {
-  return openIfMap(path)?.close() !== undefined;
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+  const id = Buffer.alloc(4);
+  const file = openSync(path, 'r');
+  readSync(file, id, 0, id.length, APPLICATION_ID_OFFSET);
+  closeSync(file);
+  return id.readUInt32BE() === APPLICATION_ID;
 }
 
 /** Reads a map file's columns on demand, into memory that threads can share. */
@@ -46,24 +39,29 @@ export class MapFile {
 
   constructor(private readonly path: string) {
     if (!existsSync(path)) throw new MilepostError('invalid_map', `There is no map at ${path}.`);
-    const database = openIfMap(path);
-    if (!database) {
+    if (!isMapFile(path)) {
       throw new MilepostError('invalid_map', `${path} is not a Milepost map. Make one with "milepost import".`);
     }
-    const version = database.pragma('user_version', { simple: true }) as number;
-    if (version !== FORMAT_VERSION) {
-      database.close();
-      const advice = `this Milepost reads format ${FORMAT_VERSION}. Upgrade Milepost, or import the extract again.`;
-      throw new MilepostError('invalid_map', `${path} has map format ${version}, and ${advice}`);
+    this.database = new Database(path, { readonly: true });
+    let version: unknown;
+    try {
+      version = this.database.pragma('user_version', { simple: true });
+    } catch (error) {
+      this.close();
+      throw damaged(path, messageOf(error));
     }
-    this.database = database;
+    if (version !== FORMAT_VERSION) {
+      this.close();
+      const advice = `this Milepost reads format ${FORMAT_VERSION}. Upgrade Milepost, or import the extract again.`;
+      throw new MilepostError('invalid_map', `${path} has map format ${String(version)}, and ${advice}`);
+    }
   }
 
   read<Name extends keyof Columns>(...names: Name[]): Pick<Columns, Name> {
     try {
       return Object.fromEntries(names.map((name) => [name, this.readColumn(name)])) as Pick<Columns, Name>;
     } catch (error) {
-      throw this.database.open ? damaged(this.path, messageOf(error)) : error;
+      throw this.database.open ? damaged(this.path, messageOf(error)) : new Error(`${this.path} has been closed.`);
     }
   }
 

@@ -1,10 +1,5 @@
 import { E7, type Position } from '../geo.js';
-
-export interface LineString {
-  type: 'LineString';
-  /** Longitude first. */
-  coordinates: [number, number][];
-}
+import type { LineString } from './responses.js';
 
 /** `[-179.1234567,-89.1234567],` */
 export const MAX_POSITION_BYTES = 27;

@@ -5,11 +5,14 @@ import { ALGORITHMS } from '../searches.js';
 import { UNITS } from '../units.js';
 import { unknownField } from './validate.js';
 
-export const MAX_POINTS = 1000;
+const MAX_POINTS = 1000;
 const MAX_NEAREST = 100;
 const MAX_HEURISTIC_WEIGHT = 10;
 
-function fields<Shape extends z.ZodRawShape>(shape: Shape, expected: string): z.ZodObject<Shape, z.core.$strict> {
+export function fields<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  expected: string,
+): z.ZodObject<Shape, z.core.$strict> {
   return z.strictObject(shape, {
     error: (issue) =>
       issue.code === 'unrecognized_keys'
@@ -27,7 +30,8 @@ function oneOf<const Values extends readonly string[]>(values: Values): z.ZodEnu
   return z.enum(values, { error: `Give one of: ${values.join(', ')}.` });
 }
 
-const flag = z.boolean({ error: 'Give true or false.' });
+export const flag = z.boolean({ error: 'Give true or false.' });
+export const filePath = z.string({ error: 'Give the path of a file, as a string.' }).min(1);
 const units = oneOf(UNITS).default('km');
 const point = fields(
   { lat: between(-90, 90), lon: between(-180, 180) },

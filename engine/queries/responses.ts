@@ -2,8 +2,13 @@ import { E7 } from '../geo.js';
 import type { RoadMap } from '../map/road-map.js';
 import type { Algorithm } from '../searches.js';
 import type { Units } from '../units.js';
-import type { LineString } from './line.js';
 import type { Place } from './snap.js';
+
+export interface LineString {
+  type: 'LineString';
+  /** Longitude first. */
+  coordinates: [number, number][];
+}
 
 /** Where a requested point meets the road. */
 export interface SnappedPoint {

@@ -8,7 +8,7 @@ import { segmentMeters } from '../map/points.js';
 import { distanceText, type Units } from '../units.js';
 import type { Point } from './requests.js';
 
-export const MAX_SNAP_METERS = 2000;
+const MAX_SNAP_METERS = 2000;
 const MAX_MOVE_METERS = 500;
 const FIRST_RADIUS_METERS = 20;
 /** A junction's position, typed with six decimals, is still that junction. */

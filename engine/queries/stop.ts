@@ -33,10 +33,15 @@ export class Stops {
 
   callsOnTheWay(place: Place, turnAtStops: boolean): Call[] {
     const free = this.callAtEnd(place);
-    if (!turnAtStops) return free.arrivals.map((spot) => ({ arrivals: [spot], departures: [{ ...spot, penalty: 0 }] }));
-    // Stopping at a bollard does not get a vehicle past it.
-    const isBarred = place.junction !== NONE && free.arrivals.some(({ vertex }) => this.costs.endsAtBarrier(vertex));
-    return isBarred ? this.edgesFrom(place).map((edge) => this.call(place, [edge])) : [free];
+    // Stopping at a bollard or a private gate does not get a vehicle past it.
+    const isAtBarrier = place.junction !== NONE && free.arrivals.some(({ vertex }) => this.costs.endsAtBarrier(vertex));
+    if (turnAtStops && !isAtBarrier) return [free];
+    return free.arrivals.map((spot) => {
+      const back = turnAtStops
+        ? this.call(place, [reverseOf(this.graph.turns.vertexEdge[spot.vertex])]).departures
+        : [];
+      return { arrivals: [spot], departures: [{ ...spot, penalty: 0 }, ...back] };
+    });
   }
 
   private edgesFrom({ road, junction }: Place): Edge[] {

@@ -81,8 +81,8 @@ export class NodeCollector implements NodeVisitor {
     if (index === NONE) return NONE;
     const { facts, signal } = this.nodeRules.values[index];
     if (signal) this.tally.kept.signals++;
-    if (facts.passage ?? facts.gate) this.tally.kept.barriers++;
-    if (facts.passage && hasUnreadCondition(tags)) this.tally.skip('unreadConditions');
+    if (facts.some(({ passage, gate }) => passage ?? gate)) this.tally.kept.barriers++;
+    if (facts.some(({ passage }) => passage) && hasUnreadCondition(tags)) this.tally.skip('unreadConditions');
     return index;
   }
 }

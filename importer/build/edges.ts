@@ -1,5 +1,7 @@
+import { accessAlong } from '../../engine/cost/access.js';
+import { SIZELESS_CAR } from '../../engine/cost/vehicle.js';
 import { bearingDegrees, longitudeScale, METERS_PER_E7, wrapLongitude } from '../../engine/geo.js';
-import type { DirectionFacts } from '../../engine/map/facts.js';
+import type { DirectionFacts, RoadFacts, VehicleType } from '../../engine/map/facts.js';
 import { type Edge, isBackward, type Junction, reverseOf, roadOf } from '../../engine/map/ids.js';
 import { startPoint } from '../../engine/map/points.js';
 import { restrictsSome } from '../rules/passage.js';
@@ -23,12 +25,17 @@ function opennessOf(direction: DirectionFacts): number {
 export class Edges {
   readonly count: number;
   private readonly openness: Uint8Array;
+  private readonly roomByFacts: boolean[];
   /** At the edge's start. NaN for a road of no length. */
   private readonly bearing: Float32Array;
 
   constructor(private readonly network: Network) {
     const { roads, roadFacts } = network;
     const byFacts = roadFacts.map(({ directions }) => directions.map(opennessOf));
+    this.roomByFacts = roadFacts.map(
+      (road) =>
+        road.class !== 'motorway' && road.directions.some((direction) => accessAlong(direction, SIZELESS_CAR) !== 'no'),
+    );
     this.count = roads.edgeTail.length;
     this.openness = new Uint8Array(this.count).map((_, edge) => byFacts[roads.roadFacts[roadOf(edge)]][edge & 1]);
     this.bearing = new Float32Array(this.count).map((_, edge) => this.measureBearing(edge));
@@ -44,6 +51,17 @@ export class Edges {
     return this.openness[edge] === ALWAYS;
   }
 
+  /** Outside any timed rule, and limits aside. */
+  isOpenTo(vehicle: VehicleType, edge: Edge): boolean {
+    const { access, flows } = this.factsOf(edge).directions[edge & 1];
+    return flows[vehicle].value && access[vehicle].value !== 'no';
+  }
+
+  /** Whether it counts as one of the three roads that make room for a U-turn. */
+  givesRoomToTurn(edge: Edge): boolean {
+    return this.roomByFacts[this.network.roads.roadFacts[roadOf(edge)]];
+  }
+
   tailOf(edge: Edge): Junction {
     return this.network.roads.edgeTail[edge];
   }
@@ -56,6 +74,10 @@ export class Edges {
   turnDegrees(from: Edge, to: Edge): number {
     const degrees = this.bearing[to] - this.bearing[reverseOf(from)];
     return (degrees < 0 ? degrees + 180 : degrees - 180) || 0;
+  }
+
+  private factsOf(edge: Edge): RoadFacts {
+    return this.network.roadFacts[this.network.roads.roadFacts[roadOf(edge)]];
   }
 
   private measureBearing(edge: Edge): number {

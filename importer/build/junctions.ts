@@ -1,8 +1,9 @@
 import { HALF_TURN_E7 } from '../../engine/geo.js';
+import { IdIndex } from '../../engine/map/id-index.js';
 import { type Junction, NONE } from '../../engine/map/ids.js';
 import { List } from '../list.js';
+import { remember } from '../remember.js';
 import type { NodeCollector } from './collect-nodes.js';
-import { sortedIndexes } from './group.js';
 import type { Pieces } from './pieces.js';
 
 // How pieces use a node.
@@ -45,35 +46,41 @@ export class Junctions {
       this.rules.push(NONE);
     }
     const junction = this.junctionByNode[first];
-    if (this.known.rules[node] !== NONE) this.rules.items[junction] = this.known.rules[node];
+    const held = this.rules.items[junction];
+    const holdsBarrier = held !== NONE && this.known.nodeRules.values[held].facts.some(({ passage }) => passage);
+    if (this.known.rules[node] !== NONE && !holdsBarrier) this.rules.items[junction] = this.known.rules[node];
     return junction;
   }
 
   /**
-   * Roads that end at one position are one road, even with a node each, as they must have at longitude 180 and -180.
+   * A road that ends exactly on another is joined to it, even with a node of its own, as it must have at longitude 180.
    * Roads that merely pass through one position are not: one may be a bridge over the other.
    */
   private joinTwins(): void {
     const { use } = this;
     const { latE7, lonE7 } = this.known;
     const lonOf = (node: number): number => (lonE7[node] === -HALF_TURN_E7 ? HALF_TURN_E7 : lonE7[node]);
-    const list = new List(Int32Array);
+    const isLoose = (node: number): boolean =>
+      use[node] === DEAD_END || (use[node] === SHARED && lonOf(node) === HALF_TURN_E7);
+    let looseCount = 0;
+    for (let node = 0; node < use.length; node++) if (isLoose(node)) looseCount++;
+    const loose = new IdIndex(4 * looseCount);
+    for (let node = 0; node < use.length; node++) if (isLoose(node)) loose.add(latE7[node], lonOf(node), node);
+
+    const nodesByEnd = new Map<number, number[]>();
     for (let node = 0; node < use.length; node++) {
-      if (use[node] === DEAD_END || (use[node] === SHARED && lonOf(node) === HALF_TURN_E7)) list.push(node);
+      if (use[node] === UNUSED) continue;
+      const end = loose.find(
+        latE7[node],
+        lonOf(node),
+        (other) => latE7[other] === latE7[node] && lonOf(other) === lonOf(node),
+      );
+      if (end !== NONE && end !== node) remember(nodesByEnd, end, () => [end]).push(node);
     }
-    const ends = list.view();
-    const byLatitude = sortedIndexes(ends.map((node) => latE7[node] + HALF_TURN_E7 / 2)).map((index) => ends[index]);
-    const firstByLongitude = new Map<number, number>();
-    byLatitude.forEach((node, index) => {
-      const before = byLatitude[index - 1];
-      if (index === 0 || latE7[before] !== latE7[node]) {
-        if (firstByLongitude.size > 0) firstByLongitude.clear();
-        return;
-      }
-      if (firstByLongitude.size === 0) firstByLongitude.set(lonOf(before), before);
-      const twin = firstByLongitude.get(lonOf(node));
-      if (twin === undefined) firstByLongitude.set(lonOf(node), node);
-      else this.twinByNode.set(node, twin);
-    });
+    for (const nodes of nodesByEnd.values()) {
+      const host = nodes.find((node) => !isLoose(node)) ?? nodes[0];
+      for (const node of nodes.filter(isLoose)) this.twinByNode.set(node, host);
+      use[host] = SHARED;
+    }
   }
 }

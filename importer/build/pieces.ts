@@ -1,3 +1,5 @@
+import { IdIndex } from '../../engine/map/id-index.js';
+import { NONE } from '../../engine/map/ids.js';
 import { List } from '../list.js';
 import type { Tally } from '../report.js';
 import type { NodeCollector } from './collect-nodes.js';
@@ -34,6 +36,18 @@ function curveOrder(starts: Int32Array, { latE7, lonE7 }: NodeCollector): Int32A
   return sortedIndexes(keys);
 }
 
+/** Marks every copy but the last of a way that the file holds more than once, as files joined end to end do. */
+function findSuperseded(ids: Float64Array): Uint8Array {
+  const isSuperseded = new Uint8Array(ids.length);
+  if (ids.every((id, index) => index === 0 || id > ids[index - 1])) return isSuperseded;
+  const later = new IdIndex(ids.length);
+  for (let index = ids.length - 1; index >= 0; index--) {
+    if (later.find(ids[index], 0, (other) => ids[other] === ids[index]) === NONE) later.add(ids[index], 0, index);
+    else isSuperseded[index] = 1;
+  }
+  return isSuperseded;
+}
+
 /** No road is invented across a node that the extract has cut off. */
 export function findPieces(ways: WayCollector, known: NodeCollector, tally: Tally): Pieces {
   const way = new List(Int32Array);
@@ -43,7 +57,12 @@ export function findPieces(ways: WayCollector, known: NodeCollector, tally: Tall
   let end = 0;
   firstNode.push(0);
 
+  const isSuperseded = findSuperseded(ways.id.view());
   for (let index = 0; index < ways.id.length; index++) {
+    if (isSuperseded[index]) {
+      tally.skip('repeatedWays');
+      continue;
+    }
     const piecesBefore = way.length;
     const last = ways.firstNode.items[index + 1] - 1;
     let start = end;

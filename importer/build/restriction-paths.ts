@@ -33,7 +33,7 @@ export function findPathRules(restrictions: Restriction[], network: Network, edg
     const outcomes = rules.map((rule) => finder.apply(rule, members));
     const found = outcomes.filter((outcome) => typeof outcome !== 'string').flat();
     if (found.length > 0) tally.kept.restrictions++;
-    else tally.skip(outcomes[0] as SkipReason);
+    else tally.skip(outcomes.find((outcome) => typeof outcome === 'string') ?? 'restrictionNotApplicable');
     return found;
   });
 }
@@ -60,7 +60,13 @@ class PathFinder {
     const paths = outcomes.filter((outcome) => typeof outcome !== 'string').flat();
     // Part of a ban is still a ban, but part of an `only` would forbid a turn that it allows.
     if (fault && (rule.only || paths.length === 0)) return fault;
-    return paths.map((path) => ({ ...rule, path }));
+    return paths.flatMap((path) => {
+      // Forcing a vehicle onto a road that is closed to it would seal the junction.
+      const vehicles = rule.ban.vehicles.filter(
+        (vehicle) => !rule.only || path.slice(1).every((edge) => this.edges.isOpenTo(vehicle, edge)),
+      );
+      return vehicles.length > 0 ? { ...rule, ban: { ...rule.ban, vehicles }, path } : [];
+    });
   }
 
   private pathsBetween(from: Member, via: Member[], to: Member, { only, maneuver }: TurnRule): Edge[][] | SkipReason {

@@ -74,13 +74,15 @@ class TurnBuilder {
     const junction = this.edges.headOf(from);
     const roadCount = firstExit[junction + 1] - firstExit[junction];
     let hasSureWayOn = false;
+    let roomCount = 0;
     for (let exit = firstExit[junction]; exit < firstExit[junction + 1]; exit++) {
       const to = exitEdge[exit];
+      if (this.edges.givesRoomToTurn(to)) roomCount++;
       if (to === reverseOf(from)) continue;
       const facts = this.addTurn(state, from, to, roadCount > 2 ? JUNCTION : ONWARD);
       if (facts && !facts.bans && !facts.passage && this.edges.isAlwaysOpen(to)) hasSureWayOn = true;
     }
-    if (roadCount !== 2) this.addTurn(state, from, reverseOf(from), U_TURN);
+    if (roadCount === 1 || roomCount > 2) this.addTurn(state, from, reverseOf(from), U_TURN);
     else if (!hasSureWayOn) this.addTurn(state, from, reverseOf(from), U_TURN_IF_STUCK);
   }
 
@@ -110,8 +112,8 @@ class TurnBuilder {
     const rules = rulesIndex === NONE ? undefined : this.network.nodeRules[rulesIndex];
     const facesSignal = rules?.signal === 'both' || rules?.signal === (isBackward(from) ? 'backward' : 'forward');
     // A vehicle that turns round does not pass the barrier.
-    const passed =
-      kind === ONWARD || kind === JUNCTION ? rules?.facts : { miniRoundabout: rules?.facts.miniRoundabout };
+    const facts = rules?.facts[from & 1];
+    const passed = kind === ONWARD || kind === JUNCTION ? facts : { miniRoundabout: facts?.miniRoundabout };
     const index = this.facts.add({ kind: KINDS[kind], ...passed, signal: facesSignal || undefined, bans });
     if (!bans) this.plainFacts[key] = index;
     return index;

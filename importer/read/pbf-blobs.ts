@@ -57,7 +57,9 @@ async function readRange(file: FileHandle, position: number): Promise<BlobRange 
 
 /** Walks the whole container before any block is decoded, so a cut-off download is refused at once. */
 export async function listBlobs(file: FileHandle): Promise<BlobRange[]> {
-  const { size } = await file.stat();
+  const stats = await file.stat();
+  const { size } = stats;
+  if (stats.isFIFO()) throw new PbfError('is a pipe, and an extract is read twice. Save it to a file');
   if (size === 0) throw new PbfError('is empty. Download it again');
   if (size < LENGTH_BYTES) throw new PbfError(NOT_PBF);
   const ranges: BlobRange[] = [];

@@ -14,6 +14,8 @@ const FILE_FAULTS: Record<string, string | undefined> = {
   EISDIR: 'is a folder. Give an .osm.pbf file',
 };
 
+type Decode = (range: BlobRange, bytes: Uint8Array) => void;
+
 /** An .osm.pbf file. */
 export class PbfSource implements OsmSource {
   dataDate: string | null = null;
@@ -37,11 +39,12 @@ export class PbfSource implements OsmSource {
     });
   }
 
-  private async read(
-    chosen: BlobRange[] | undefined,
-    onProgress: OnProgress,
-    decode: (range: BlobRange, bytes: Uint8Array) => void,
-  ): Promise<void> {
+  private async read(chosen: BlobRange[] | undefined, onProgress: OnProgress, decode: Decode): Promise<void> {
+    // Progress is reported from here, so that a listener's own error is not blamed on the file.
+    for await (const done of this.decodeBlocks(chosen, decode)) onProgress(done);
+  }
+
+  private async *decodeBlocks(chosen: BlobRange[] | undefined, decode: Decode): AsyncGenerator<number> {
     try {
       const file = await open(this.path);
       try {
@@ -49,7 +52,7 @@ export class PbfSource implements OsmSource {
         let done = 0;
         for await (const [range, bytes] of readBlocks(file, ranges)) {
           decode(range, bytes);
-          onProgress(++done / ranges.length);
+          yield ++done / ranges.length;
         }
       } finally {
         await file.close();

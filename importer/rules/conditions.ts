@@ -44,25 +44,35 @@ export function readCondition(source: string): Condition {
   return condition;
 }
 
-/** A `;` separates two rules only if a value and its `@` come next. Other ones belong to a condition or a list. */
-function splitRules(tag: string): [string, string][] {
-  const rules: [string, string][] = [];
+/** A `;` may separate rules, the values of one rule, or the parts of one condition. */
+function splitRules(tag: string): { value: string; condition: string }[] {
+  const rules: { value: string; condition: string }[] = [];
   let listed = '';
   for (const piece of tag.split(';')) {
     const at = piece.indexOf('@');
     const last = rules.at(-1);
-    if (at >= 0) rules.push([listed + piece.slice(0, at), piece.slice(at + 1)]);
-    else if (last) last[1] += `;${piece}`;
-    listed = rules.length > 0 ? '' : `${listed}${piece};`;
+    if (at >= 0) rules.push({ value: listed + piece.slice(0, at), condition: piece.slice(at + 1) });
+    else if (last && !last.condition.trim().endsWith(')')) last.condition += `;${piece}`;
+    else listed += `${piece};`;
+    if (at >= 0) listed = '';
   }
-  return rules.length > 0 ? rules : [[tag, '']];
+  return rules.length > 0 ? rules : [{ value: tag, condition: '' }];
+}
+
+/** `destination; delivery` is either of two conditions, where `Sa; Su` is one. */
+function readAlternatives(text: string): Condition[] {
+  const alternatives = text.split(/[;,]/).map(readCondition);
+  const areAllCircumstances = alternatives.every(
+    ({ circumstances, unread, periods }) => circumstances && !unread && !periods,
+  );
+  return areAllCircumstances ? alternatives : [readCondition(text.replace(/[;\s]+$/, ''))];
 }
 
 /** Leaves out rules whose value cannot be read. */
 export function readConditional<Value>(tag: string, readValue: (text: string) => Value | undefined): Timed<Value>[] {
-  return splitRules(tag).flatMap(([text, condition]) => {
-    const value = readValue(text.trim());
-    return value === undefined ? [] : { value, when: readCondition(condition.replace(/[;\s]+$/, '')) };
+  return splitRules(tag).flatMap((rule) => {
+    const value = readValue(rule.value.trim());
+    return value === undefined ? [] : readAlternatives(rule.condition).map((when) => ({ value, when }));
   });
 }
 

@@ -1,4 +1,4 @@
-import type { ByVehicle, Rule, VehicleType } from '../../engine/map/facts.js';
+import { type ByVehicle, type Rule, VEHICLE_TYPES, type VehicleType } from '../../engine/map/facts.js';
 import type { Tags } from '../read/osm.js';
 import { remember } from '../remember.js';
 import { readConditional } from './conditions.js';
@@ -14,6 +14,10 @@ const MODES: Record<VehicleType, string[]> = {
 
 /** Matches what may follow a key in a chain. */
 export const KEY_SUFFIXES = '(:(vehicle|motor_vehicle|motorcar|goods|hgv))?(:forward|:backward)?(:conditional)?';
+
+export function vehiclesOf(mode: string): VehicleType[] {
+  return VEHICLE_TYPES.filter((vehicle) => MODES[vehicle].includes(mode));
+}
 
 /** Keys from general to specific, each beside its `:conditional` form. */
 type KeyChain = readonly (readonly [string, string])[];

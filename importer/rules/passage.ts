@@ -1,7 +1,7 @@
 // Access, size limits and hazardous loads: the rules that ways and nodes share.
 import type { Access, ByVehicle, Dimension, Limit, Passage } from '../../engine/map/facts.js';
 import type { Tags } from '../read/osm.js';
-import { byVehicle, type Direction, KEY_SUFFIXES, keyChain, readRule } from './key-chain.js';
+import { byVehicle, type Direction, KEY_SUFFIXES, keyChain, readRule, vehiclesOf } from './key-chain.js';
 import { items, readLimit } from './values.js';
 
 /** From most to least permissive: in a list, the most permissive item counts. */
@@ -9,9 +9,16 @@ const ACCESS_VALUES: [Access, string[]][] = [
   ['yes', 'yes permissive designated official public discouraged'.split(' ')],
   [
     'local',
-    'destination delivery customers customer private permit residents residential restricted limited'.split(' '),
+    'destination delivery customers customer private permit residents residential restricted limited employees staff members visitors license licence goods hgv'.split(
+      ' ',
+    ),
   ],
-  ['no', 'no agricultural forestry emergency emergency_access military psv bus taxi foot bicycle disabled'.split(' ')],
+  [
+    'no',
+    'no agricultural forestry emergency emergency_access military psv bus taxi foot bicycle horse moped motorcycle police disabled'.split(
+      ' ',
+    ),
+  ],
 ];
 
 const LIMIT_KEYS: Record<string, Dimension> = {
@@ -47,14 +54,23 @@ export function readAccess(tags: Tags, implied: Access, direction?: Direction): 
   return byVehicle((vehicle) => readRule(tags, keyChain('access', vehicle, direction), implied, readAccessValue));
 }
 
+/** For a pedestrian street or a wall, where `access=yes` is about people and only a tag about vehicles lets them through. */
+export function readVehicleAccess(tags: Tags, direction: Direction): ByVehicle<Access> {
+  return readAccess(new Map([...tags].filter(([key]) => !key.startsWith('access'))), 'no', direction);
+}
+
 function readLimits(tags: Tags, direction: Direction | undefined): Limit[] {
-  return Object.entries(LIMIT_KEYS).flatMap(([key, dimension]) =>
-    [key, `${key}:physical`, `${key}:hgv`].flatMap((tag) => {
-      const rule = readRule(tags, keyChain(tag, undefined, direction), 'none', (text) => readLimit(text, dimension));
-      if (rule.value === 'none' && !rule.timed) return [];
-      return { dimension, tag, ...rule, trucksOnly: tag.endsWith(':hgv') || undefined };
-    }),
-  );
+  const plainKeys = [...tags.keys()]
+    .filter((key) => SIZE_LIMIT_KEY.test(key))
+    .map((key) => key.replace(/(:forward|:backward)?(:conditional)?$/, ''));
+  return [...new Set(plainKeys)].sort().flatMap((tag) => {
+    const [key, ...suffixes] = tag.split(':');
+    const dimension = LIMIT_KEYS[key];
+    const rule = readRule(tags, keyChain(tag, undefined, direction), 'none', (text) => readLimit(text, dimension));
+    if (rule.value === 'none' && !rule.timed) return [];
+    const mode = suffixes.find((suffix) => suffix !== 'physical');
+    return { dimension, tag, ...rule, vehicles: mode ? vehiclesOf(mode) : undefined };
+  });
 }
 
 function readHazmat(tags: Tags, direction: Direction | undefined): Passage['hazmat'] {
@@ -69,9 +85,8 @@ function readHazmat(tags: Tags, direction: Direction | undefined): Passage['hazm
 }
 
 export function readPassage(tags: Tags, access: ByVehicle<Access>, direction?: Direction): Passage {
-  const keys = [...tags.keys()];
-  const limits = keys.some((key) => SIZE_LIMIT_KEY.test(key)) ? readLimits(tags, direction) : [];
-  const hazmat = keys.some((key) => key.startsWith('hazmat')) ? readHazmat(tags, direction) : undefined;
+  const limits = readLimits(tags, direction);
+  const hazmat = [...tags.keys()].some((key) => key.startsWith('hazmat')) ? readHazmat(tags, direction) : undefined;
   return { access, limits: limits.length > 0 ? limits : undefined, hazmat };
 }
 

@@ -13,6 +13,7 @@ const TIME = String.raw`(\d\d?):(\d\d)(?::00)?`;
 const DATES = new RegExp(`^${DATE}(?: ?- ?(?:${DATE}|(${DAY})))?:?`);
 const DAYS = new RegExp(`^${WEEKDAY}(?: ?- ?${WEEKDAY})?`);
 const TIMES = new RegExp(`^${TIME} ?- ?${TIME}`);
+const DAY_BEFORE_MONTH = new RegExp(String.raw`(?<![\d:])(\d\d?) (${MONTHS.join('|')})\b(?! ${DAY})`, 'g');
 const HOLIDAYS = /^(ph|sh)\b/;
 const OFF = /^(?:off|closed)\b/;
 
@@ -69,6 +70,6 @@ function readRule(text: string): Period[] | undefined {
 /** Takes lower-case text with single spaces. Undefined if any part cannot be read. */
 export function readPeriods(text: string): Period[] | undefined {
   if (text === '24/7') return [{}];
-  const rules = text.split(/ ?; ?/).filter(Boolean).map(readRule);
+  const rules = text.replace(DAY_BEFORE_MONTH, '$2 $1').split(/ ?; ?/).filter(Boolean).map(readRule);
   return rules.length > 0 && rules.every((rule) => rule !== undefined) ? rules.flat() : undefined;
 }

@@ -1,7 +1,7 @@
 import { type Condition, type TurnBan, VEHICLE_TYPES, type VehicleType } from '../../engine/map/facts.js';
 import type { TagFilter, Tags } from '../read/osm.js';
 import { readCondition } from './conditions.js';
-import { keyChain, readRule } from './key-chain.js';
+import { keyChain, readRule, vehiclesOf } from './key-chain.js';
 import { items } from './values.js';
 
 export type Maneuver = 'left_turn' | 'right_turn' | 'straight_on' | 'u_turn' | 'entry' | 'exit';
@@ -17,11 +17,10 @@ export interface TurnRule {
 const RESTRICTION = /^(no|only)_(left_turn|right_turn|straight_on|u_turn|entry|exit)$/;
 const LIFTED = 'none';
 
-const EXCEPTIONS: Record<VehicleType, string[]> = {
-  car: ['vehicle', 'motor_vehicle', 'motorcar'],
-  van: ['vehicle', 'motor_vehicle', 'motorcar', 'goods'],
-  truck: ['vehicle', 'motor_vehicle', 'hgv'],
-};
+/** A ban on motorcars binds trucks too, but an exception for them is not one for trucks. */
+function isExcepted(vehicle: VehicleType, mode: string): boolean {
+  return vehiclesOf(mode).includes(vehicle) && !(mode === 'motorcar' && vehicle === 'truck');
+}
 
 export const RESTRICTION_FILTER: TagFilter = {
   selects: (key) => key.startsWith('restriction'),
@@ -29,8 +28,8 @@ export const RESTRICTION_FILTER: TagFilter = {
 };
 
 function readValue(text: string): string | undefined {
-  const value = text.trim().toLowerCase();
-  return value === LIFTED || RESTRICTION.test(value) ? value : undefined;
+  // Of a list such as `no_left_turn;no_u_turn`, one will do: the members say which turn is meant.
+  return items(text).find((value) => value === LIFTED || RESTRICTION.test(value));
 }
 
 /** The old way to give a restriction's hours, with `day_on=Monday` and `hour_on=07:00`. */
@@ -61,7 +60,7 @@ export function readRestriction(tags: Tags): TurnRule[] {
   };
 
   for (const vehicle of VEHICLE_TYPES) {
-    if (excepted.some((mode) => EXCEPTIONS[vehicle].includes(mode))) continue;
+    if (excepted.some((mode) => isExcepted(vehicle, mode))) continue;
     const { value, timed = [] } = readRule(spelled, keyChain('restriction', vehicle), LIFTED, readValue);
     const overriding = timed.filter((rule) => rule.value !== value);
     add(

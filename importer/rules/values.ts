@@ -12,10 +12,22 @@ const TONNES_PER_POUND = 0.00045359237;
 
 type UnitTable = ReadonlyMap<string, number>;
 const unitTable = (units: Record<string, number>): UnitTable => new Map(Object.entries(units));
-const LENGTH_UNITS = unitTable({ '': 1, m: 1, meters: 1, metres: 1, cm: 0.01, feet: METERS_PER_FOOT });
+const LENGTH_UNITS = unitTable({
+  '': 1,
+  m: 1,
+  meter: 1,
+  metre: 1,
+  meters: 1,
+  metres: 1,
+  cm: 0.01,
+  feet: METERS_PER_FOOT,
+});
 const WEIGHT_UNITS = unitTable({
   '': 1,
   t: 1,
+  ton: 1,
+  tons: 1,
+  tonne: 1,
   tonnes: 1,
   kg: 0.001,
   lb: TONNES_PER_POUND,
@@ -101,11 +113,11 @@ export function readSpeed(value: string): SpeedLimit | undefined {
   return numbers.length > 0 ? Math.min(...numbers) : speeds.at(0);
 }
 
-/** Reads `mm`, `hh:mm`, `hh:mm:ss` and ISO 8601's `PT1H30M`. */
+/** Reads `mm`, `hh:mm`, `hh:mm:ss`, `1h 30min` and ISO 8601's `PT1H30M`. */
 export function readDurationSeconds(value: string): number | undefined {
   const text = value.trim().toUpperCase();
   const match =
-    /^()()(\d+(?:\.\d+)?)() ?(?:MINS?)?$/.exec(text) ??
+    /^()(?:(\d+(?:\.\d+)?) ?H(?:OURS?|RS?)? ?)?(?:(\d+(?:\.\d+)?) ?(?:M|MINS?|MINUTES?)?)?()$/.exec(text) ??
     /^()(\d+):(\d\d?)(?::(\d\d?))?$/.exec(text) ??
     /^P(?:(\d+)D)?(?:T(?:(\d+)H)?(?:(\d+)M)?(?:(\d+)S)?)?$/.exec(text);
   if (!match) return undefined;

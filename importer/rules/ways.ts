@@ -10,7 +10,7 @@ import {
 } from '../../engine/map/facts.js';
 import type { Tags } from '../read/osm.js';
 import { byVehicle, type Direction, KEY_SUFFIXES, keyChain, readRule } from './key-chain.js';
-import { PASSAGE_KEY, readAccess, readPassage } from './passage.js';
+import { PASSAGE_KEY, readAccess, readPassage, readVehicleAccess } from './passage.js';
 import { items, readDurationSeconds, readSpeed } from './values.js';
 
 /** What a way's tags alone say. Its place adds the rest of a road's facts. */
@@ -95,11 +95,14 @@ function classOf(tags: Tags): RoadClass | undefined {
   return roadClass === 'service' && DRIVEWAYS.includes(word(tags, 'service')) ? 'driveway' : roadClass;
 }
 
-/** Whether only a tag about vehicles can open the way: `access=yes` on a pedestrian street is about people. */
+/** Whether only a tag about vehicles can open the way. */
 function isForOthers(tags: Tags, roadClass: RoadClass): boolean {
-  if (roadClass !== 'ferry') return roadClass === 'pedestrian' || word(tags, 'highway') === 'busway';
-  const namesPassengers = isSet(tags, 'foot') ?? isSet(tags, 'bicycle') ?? word(tags, 'ferry') === 'footway';
-  return namesPassengers && !CLASSES.has(word(tags, 'ferry'));
+  if (roadClass !== 'ferry')
+    return roadClass === 'pedestrian' || word(tags, 'highway') === 'busway' || word(tags, 'service') === 'bus';
+  const kind = word(tags, 'ferry') || word(tags, 'highway');
+  if (kind && kind !== 'yes') return !CLASSES.has(kind) || kind === 'pedestrian';
+  // Most boats that say nothing of cars are for people, and one with no timetable may be a cruise.
+  return Boolean(isSet(tags, 'foot') ?? isSet(tags, 'bicycle')) || !tags.has('duration');
 }
 
 function impliedAccess(tags: Tags, roadClass: RoadClass): Access {
@@ -109,9 +112,9 @@ function impliedAccess(tags: Tags, roadClass: RoadClass): Access {
 
 function readDirection(tags: Tags, roadClass: RoadClass, isRoundabout: boolean, direction: Direction): DirectionFacts {
   const access = isForOthers(tags, roadClass)
-    ? readAccess(new Map([...tags].filter(([key]) => !key.startsWith('access'))), 'no', direction)
+    ? readVehicleAccess(tags, direction)
     : readAccess(tags, impliedAccess(tags, roadClass), direction);
-  const isImpliedOneway = isRoundabout || word(tags, 'highway') === 'motorway';
+  const isImpliedOneway = isRoundabout || roadClass === 'motorway';
   const readFlow = (text: string): boolean | undefined => {
     const listed = items(text).map((item) => ONEWAY.get(item));
     const flow = FLOWS_BY_PRECEDENCE.find((candidate) => listed.includes(candidate));
@@ -146,7 +149,8 @@ export function isEverOpen({ access, flows }: DirectionFacts): boolean {
 export function readWay(tags: Tags): WayFacts | WaySkip {
   const roadClass = classOf(tags);
   const highway = word(tags, 'highway');
-  if (!roadClass) return NOT_IN_USE.includes(highway) ? 'notInUse' : 'notForCars';
+  if (NOT_IN_USE.includes(highway)) return 'notInUse';
+  if (!roadClass) return 'notForCars';
   if (word(tags, 'disused') === 'yes' || word(tags, 'abandoned') === 'yes') return 'notInUse';
   if (word(tags, 'area') === 'yes') return 'areas';
   if (

@@ -22,6 +22,8 @@ describe('the most specific access key wins', () => {
     [{ motor_vehicle: 'agricultural;forestry' }, 'neither'],
     [{ motor_vehicle: 'agricultural; yes' }, 'both'],
     [{ highway: 'service', service: 'emergency_access' }, 'neither'],
+    [{ highway: 'service', service: 'bus' }, 'neither'],
+    [{ access: 'employees' }, 'neither'],
   ])('%j', async (tags, directions) => expect(await passes(tags)).toBe(directions));
 });
 
@@ -71,6 +73,7 @@ describe('one-way streets', () => {
     [{ junction: 'roundabout' }, 'forward'],
     [{ junction: 'roundabout', oneway: 'no' }, 'both'],
     [{ highway: 'motorway' }, 'forward'],
+    [{ highway: 'motorway_link' }, 'forward'],
     [{ highway: 'motorway', oneway: 'no' }, 'both'],
     [{ highway: 'motorway', oneway: '-1' }, 'backward'],
     [{ oneway: 'reversible' }, 'neither'],
@@ -86,8 +89,10 @@ describe('ways that are not routed, and are counted in the report', () => {
     [{ highway: 'footway' }, 'notForCars'],
     [{ highway: 'pedestrian', access: 'yes' }, 'notForCars'],
     [{ highway: 'constructor' }, 'notForCars'],
-    [{ route: 'ferry', foot: 'yes' }, 'notForCars'],
-    [{ route: 'ferry', motor_vehicle: 'no' }, 'noAccess'],
+    [{ route: 'ferry', foot: 'yes', duration: '1' }, 'notForCars'],
+    [{ route: 'ferry' }, 'notForCars'],
+    [{ route: 'ferry', ferry: 'path', duration: '1' }, 'notForCars'],
+    [{ route: 'ferry', motor_vehicle: 'no', duration: '1' }, 'noAccess'],
     [{ smoothness: 'impassable' }, 'impassable'],
     [{ oneway: 'reversible' }, 'reversible'],
   ])('%j', async (tags, reason) => {
@@ -102,6 +107,9 @@ describe('barriers', () => {
     { barrier: 'block' },
     { barrier: 'wall' },
     { barrier: 'yes' },
+    { barrier: 'wall', access: 'private' },
+    { barrier: 'bollard', access: 'yes' },
+    { barrier: 'gate;bollard' },
     { barrier: 'gate', locked: 'yes' },
     { barrier: 'gate', locked: 'yes', access: 'private' },
     { barrier: 'lift_gate', access: 'no' },
@@ -137,10 +145,22 @@ describe('barriers', () => {
     { barrier: 'toll_booth' },
     { barrier: 'cattle_grid' },
     { barrier: 'kerb' },
+    { barrier: 'kissing_gate;gate' },
+    { barrier: 'bollard', bollard: 'rising', access: 'yes' },
     { barrier: 'bollard', motor_vehicle: 'yes' },
     { highway: 'crossing', access: 'no' },
   ])('%j is passable', async (tags) => {
     expect((await drawWithDetour({}, { n: tags })).path('ad')).toBe(DIRECT);
+  });
+
+  test('a barrier may bind in one direction', async () => {
+    expect(await passes({}, { n: { barrier: 'gate', 'access:forward': 'no' } })).toBe('backward');
+    expect(await passes({}, { n: { 'maxheight:backward': '1.5' } })).toBe('forward');
+  });
+
+  test('a stop at a private gate is no way through it', async () => {
+    const map = await drawWithDetour({}, { n: { barrier: 'gate', access: 'private' } });
+    expect(map.path('anc')).toMatch(/^(abnbefc|abefcnc)$/);
   });
 
   test('a private gate is no short cut, but leads to a stop behind it', async () => {
@@ -155,10 +175,13 @@ describe('ferries', () => {
     a---b-----------c
         d`;
 
-  test.each(['01:00', '1:00:00', '60', 'PT1H'])('duration=%s is shared by length, however slow', async (duration) => {
-    const map = await draw(picture, { abc: { route: 'ferry', motorcar: 'yes', duration }, bd: {} });
-    expect(['ac', 'ab', 'bc'].map((stops) => Math.round(map.route(stops).duration))).toEqual([3600, 900, 2700]);
-  });
+  test.each(['01:00', '1:00:00', '60', 'PT1H', '1h', '0h 60 minutes'])(
+    'duration=%s is shared by length, however slow',
+    async (duration) => {
+      const map = await draw(picture, { abc: { route: 'ferry', motorcar: 'yes', duration }, bd: {} });
+      expect(['ac', 'ab', 'bc'].map((stops) => Math.round(map.route(stops).duration))).toEqual([3600, 900, 2700]);
+    },
+  );
 
   test('the duration of a whole crossing is not spent on the part that the extract holds', async () => {
     const map = await draw(picture, { abc: { route: 'ferry', duration: '01:00' } }, { missing: 'c' });

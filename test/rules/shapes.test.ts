@@ -56,14 +56,24 @@ test.each(['abc adc', 'adc abc'])('of two roads between the same junctions, the 
   expect(map.path('ac')).toBe('abc');
 });
 
-test.each(['abBc', 'ab bB Bc', 'ab Bc', 'abB bd Bc'])('two nodes at one position are connected: %s', async (ways) => {
-  const picture = `
+test.each(['abBc', 'ab bB Bc', 'ab Bc', 'abB bd Bc', 'ab bd Bc', 'abd Bc', 'Bc abd'])(
+  'two nodes at one position are connected: %s',
+  async (ways) => {
+    const picture = `
     a---b---c
         d`;
-  const plain = await draw(picture, 'abc');
-  const map = await draw(picture, ways, { at: { B: plain.places.b } });
-  expect([map.path('ac'), map.path('cb')]).toEqual(['abc', 'cb']);
-  expect(map.route('ac')).toMatchObject({ distance: 0.2, duration: plain.route('ac').duration });
+    const plain = await draw(picture, 'abc');
+    const map = await draw(picture, ways, { at: { B: plain.places.b } });
+    expect([map.path('ac'), map.path('cb')]).toEqual(['abc', 'cb']);
+    expect(map.route('ac')).toMatchObject({ distance: 0.2, duration: plain.route('ac').duration });
+  },
+);
+
+test('a barrier on one of two joined nodes holds', async () => {
+  const { places } = await draw('a---b---c', 'abc');
+  const nodes = { b: { barrier: 'bollard' }, B: { highway: 'traffic_signals' } };
+  for (const ways of ['ab Bc', 'aB bc'])
+    expect((await draw('a---b---c', ways, { nodes, at: { B: places.b } })).path('ac')).toBe('no_route');
 });
 
 test('roads that cross at one position with a node each stay apart', async () => {

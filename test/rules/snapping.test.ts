@@ -146,7 +146,7 @@ describe('a point over 2 km from any road', () => {
   });
 });
 
-test.each([{ tunnel: 'yes' }, { highway: 'motorway' }, { route: 'ferry' }])(
+test.each([{ tunnel: 'yes' }, { highway: 'motorway' }, { route: 'ferry', motorcar: 'yes' }])(
   'a surface street about as near is preferred to %j',
   async (tags) => {
     const picture = `

@@ -55,6 +55,7 @@ describe('via a node', () => {
     [{ 'restriction:hgv': 'no_left_turn' }, 'nes', ['truck']],
     [{ type: 'restriction:hgv', restriction: 'no_left_turn' }, 'nes', ['truck']],
     [{ restriction: 'no_left_turn', except: 'bicycle; motorcar' }, 'nes', ['truck']],
+    [{ restriction: 'no_left_turn;no_u_turn' }, 'es', undefined],
     [{ 'restriction:bus': 'no_left_turn' }, 'nes', undefined],
     [{ restriction: 'no_left_turn_on_red' }, 'nes', undefined],
   ])('%j binds only some vehicles', async (tags, carExits, vehicles) => {
@@ -80,6 +81,14 @@ describe('a broken rule is skipped and counted, and seals nothing', () => {
   test('a forced turn the wrong way up a one-way street', async () => {
     const map = await drawCross([['only_left_turn', 'wx', 'x', 'nx']], { 'wx xe xs': {}, nx: ONEWAY });
     expect([exits(map), map.skipped('restrictionDisconnected')]).toEqual(['es', 1]);
+  });
+
+  test('a forced turn onto a road for trucks only binds trucks only', async () => {
+    const map = await drawCross([['only_left_turn', 'wx', 'x', 'nx']], {
+      'wx xe xs': {},
+      nx: { motorcar: 'no', hgv: 'yes' },
+    });
+    expect([map.path('we'), map.path('ws')]).toEqual(['wxe', 'wxs']);
   });
 
   test('two forced turns from one road allow both', async () => {
@@ -159,6 +168,13 @@ describe('U-turns', () => {
   test('a bridge too low for trucks is no dead end for a car', async () => {
     const map = await draw(picture, { 'wx xn xa': {}, ab: { maxheight: '3' } }, { turns });
     expect(map.path('wn')).toBe('wxabaxn');
+  });
+
+  test.each([
+    { 'wx xn xa abc cd': {}, ce: { motorcar: 'no', hgv: 'yes' } },
+    { 'wx xn xa ce': {}, 'abc cd': { highway: 'motorway', oneway: 'no' } },
+  ])('a road that cars may not use, or a motorway, makes no room to turn: %j', async (ways) => {
+    expect((await draw(picture, ways, { turns })).path('wn')).toMatch(/^wxabc[de]cbaxn$/);
   });
 
   test('a U-turn is costly', async () => {

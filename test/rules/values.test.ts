@@ -100,6 +100,7 @@ describe('size limits', () => {
     [{ maxweight: '2000 kg' }, 'both'],
     [{ 'maxweight:forward': '1.5' }, 'backward'],
     [{ 'maxweight:hgv': '1.5' }, 'both'],
+    [{ 'maxweight:motorcar': '1.5 tons' }, 'neither'],
   ])('a car is 1.7 by 1.9 by 4.8 m and 2 t: %j', async (tags, directions) =>
     expect(await passes(tags)).toBe(directions),
   );
@@ -111,7 +112,7 @@ describe('size limits', () => {
   });
 
   test('a limit that is lifted for access lets a car reach a stop', async () => {
-    const map = await drawWithDetour({ maxweight: '1.5', 'maxweight:conditional': 'none @ destination' });
+    const map = await drawWithDetour({ maxweight: '1.5', 'maxweight:conditional': 'none @ (destination; delivery)' });
     expect([map.path('ad'), map.path('ap')]).toEqual(['abefcd', 'abp']);
   });
 });
@@ -184,6 +185,7 @@ describe('conditional rules are kept', () => {
       '(7:30-19:00 AND weight>7.5)',
       { periods: [{ minutes: [[450, 1140]] }], sizes: [{ dimension: 'weight', is: '>', value: 7.5 }] },
     ],
+    ['(15 Mar - 30 Sep)', { periods: [{ dates: [[315, 930]] }] }],
     ['wet', { circumstances: ['weather'] }],
     ['(sunset-sunrise)', { unread: true }],
   ])('no @ %s', async (condition, when) => {
@@ -202,6 +204,14 @@ describe('conditional rules are kept', () => {
     const turns = [[{ 'restriction:conditional': 'no_straight_on @ (Mo-Fr)' }, 'ab', 'b', 'bc']];
     const { turnFacts } = (await draw('a---b---c', 'ab bc', { turns })).facts();
     expect(turnFacts.flatMap(({ bans = [] }) => bans)).toMatchObject([{ when: { periods: [{ weekdays }] } }]);
+  });
+
+  test('with a list of values after a bracketed condition', async () => {
+    const { access } = await stored({ 'access:conditional': 'no @ (Sa; Su); delivery;destination @ (Mo)' });
+    expect(access.car.timed).toMatchObject([
+      { value: 'no', when: { text: 'Sa; Su' } },
+      { value: 'local', when: { text: 'Mo' } },
+    ]);
   });
 
   test('with a road that only ever opens by one', async () => {
