@@ -1,8 +1,12 @@
 import { z } from 'zod';
-import { fields, filePath } from './engine/queries/requests.js';
+import { fields, filePath } from './engine/queries/fields.js';
 import { validate } from './engine/queries/validate.js';
 import type { ImportOptions, ImportReport } from './importer/import-map.js';
 
+export type { ClosureChange, Closures, FeedReport } from './engine/closures/api.js';
+export type { Closure } from './engine/closures/record.js';
+export type { ClosureRequest } from './engine/closures/schema.js';
+export type { Speeds, SpeedsReport, SpeedsRequest } from './engine/speeds/api.js';
 export { type ErrorCode, MilepostError } from './engine/errors.js';
 export type { MapInfo } from './engine/map/format.js';
 export type { NearestRequest, Point, RouteRequest } from './engine/queries/requests.js';

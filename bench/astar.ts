@@ -1,5 +1,7 @@
+import { Effects } from '../engine/closures/effects.js';
 import { INFINITE } from '../engine/cost/cost-model.js';
-import { forwardEdge, reverseOf, type Vertex } from '../engine/map/ids.js';
+import { LiveCosts } from '../engine/cost/live-costs.js';
+import { forwardEdge, NONE, reverseOf, type Vertex } from '../engine/map/ids.js';
 import { AStar } from '../engine/search/astar.js';
 import { haversineBound } from '../engine/search/haversine-bound.js';
 import { type CostBetween, ngraphFinders } from './peers/ngraph.js';
@@ -21,15 +23,17 @@ interface Pair {
 export async function benchAStar(trips: Trips): Promise<void> {
   const { costs, map } = trips;
   const { graph } = map;
+  const live = new LiveCosts(graph, costs, new Effects(graph.roads.edgeTail.length), {});
   const aStar = new AStar(graph);
   const own: CostBetween = (from, to) => {
     const problem = {
-      sources: [{ vertex: from, cost: 0 }],
-      targets: [{ vertex: to, cost: 0 }],
+      costs: live,
+      sources: [{ vertex: from, cost: 0, elapsed: 0 }],
+      targets: [{ vertex: to, turn: NONE, share: 1 }],
       goal: graph.endPosition(to),
       ceiling: INFINITE,
     };
-    return aStar.search(problem, costs, haversineBound(graph, costs, problem, 1)).path?.cost ?? INFINITE;
+    return aStar.search(problem, haversineBound(problem, 1), 'astar').path?.cost ?? INFINITE;
   };
   const peers = Object.entries(ngraphFinders(graph, costs) ?? {});
   const sides = [own, ...peers.map(([, find]) => find)].map((find) =>

@@ -33,11 +33,23 @@ export class Connection {
   }
 
   get(path: string): Promise<void> {
+    return this.exchange(`GET ${path} HTTP/1.1\r\nHost: ${LOOPBACK}\r\nConnection: keep-alive${HEAD_END}`);
+  }
+
+  /** Fails unless the write is accepted. */
+  async write(method: string, path: string, body: Buffer = Buffer.alloc(0), type = 'application/json'): Promise<void> {
+    const headers = `Host: ${LOOPBACK}\r\nContent-Type: ${type}\r\nContent-Length: ${body.length}`;
+    await this.exchange(Buffer.concat([Buffer.from(`${method} ${path} HTTP/1.1\r\n${headers}${HEAD_END}`), body]));
+    if (!this.received.toString('latin1', 0, 10).endsWith(' 2'))
+      throw new Error(`${method} ${path} failed: ${this.body}`);
+  }
+
+  private exchange(request: string | Buffer): Promise<void> {
     this.length = 0;
     this.bodyEnd = Infinity;
     return new Promise((resolve, reject) => {
       this.pending = { resolve, reject };
-      this.socket.write(`GET ${path} HTTP/1.1\r\nHost: ${LOOPBACK}\r\nConnection: keep-alive${HEAD_END}`);
+      this.socket.write(request);
     });
   }
 
@@ -52,7 +64,7 @@ export class Connection {
       const head = this.received.toString('latin1', 0, Math.min(this.length, 1024));
       if (!head.includes(HEAD_END)) return true;
       this.bodyStart = head.indexOf(HEAD_END) + HEAD_END.length;
-      this.bodyEnd = this.bodyStart + Number(/content-length: (\d+)/i.exec(head)?.[1]);
+      this.bodyEnd = this.bodyStart + Number(/content-length: (\d+)/i.exec(head.slice(0, this.bodyStart))?.[1] ?? 0);
     }
     if (this.length >= this.bodyEnd) this.pending?.resolve();
     return true;

@@ -1,33 +1,16 @@
 import type { Route } from '../engine/queries/responses.js';
 import type { Router } from '../engine/router.js';
-import { Connection, MOST_REQUESTS_PER_CONNECTION } from './connection.js';
-import { CLI, routePath, unlessNoRoute } from './milepost.js';
-import { Osrm } from './peers/osrm.js';
-import { Service } from './programs.js';
-import { race, type Side, timeEach } from './rounds.js';
+import { MOST_REQUESTS_PER_CONNECTION } from './connection.js';
+import { type Contender, HTTP_PLAN, onOneConnection, replies, startMilepost, startOsrm, verify } from './contender.js';
+import type { Osrm } from './peers/osrm.js';
+import { race, type Side } from './rounds.js';
 import { printRow } from './table.js';
 import type { Trip, Trips } from './trips.js';
 
-const PLAN = { warmUpRounds: 10, rounds: 15 };
 const LOAD_PLAN = { warmUpRounds: 1, rounds: 5 };
 const CONNECTIONS = 16;
-const CHECKED_TRIPS = 500;
-/** Of those, how many A* answers again. */
+const COMPARED_TRIPS = 2000;
 const VERIFIED_TRIPS = 50;
-
-interface Contender {
-  service: Service;
-  path: (trip: Trip, withLine: boolean) => string;
-}
-
-function onOneConnection({ service, path }: Contender, withLine: boolean): Side<Trip> {
-  return async (trips) => {
-    const connection = await Connection.open(service.port);
-    const times = await timeEach((url: string) => connection.get(url))(trips.map((trip) => path(trip, withLine)));
-    connection.close();
-    return times;
-  };
-}
 
 function onManyConnections(contender: Contender): Side<Trip> {
   return async (trips) => {
@@ -40,25 +23,8 @@ function onManyConnections(contender: Contender): Side<Trip> {
   };
 }
 
-async function replies<Reply>({ service, path }: Contender, trips: Trip[]): Promise<Reply[]> {
-  const connection = await Connection.open(service.port);
-  const bodies: Reply[] = [];
-  for (const trip of trips) {
-    await connection.get(path(trip, true));
-    bodies.push(JSON.parse(connection.body) as Reply);
-  }
-  connection.close();
-  return bodies;
-}
-
-/** Fails on a cost that A* does not confirm, and reports how many routes are about as long as OSRM's. */
-async function checkAnswers(router: Router, trips: Trip[], own: Contender, peer: Contender | undefined): Promise<void> {
+async function compareLengths(trips: Trip[], own: Contender, peer: Contender): Promise<void> {
   const routes = await replies<Partial<Route>>(own, trips);
-  trips.slice(0, VERIFIED_TRIPS).forEach((points, index) => {
-    const expected = unlessNoRoute(() => router.route({ points, algorithm: 'astar' }));
-    if (routes[index].cost !== expected?.cost) throw new Error(`Wrong answer to ${routePath(points, true)}`);
-  });
-  if (!peer) return;
   const peerRoutes = await replies<{ routes?: { distance: number }[] }>(peer, trips);
   const lengths = peerRoutes.flatMap((reply, index) =>
     reply.routes ? [[reply.routes[0].distance, routes[index].distance ?? NaN]] : [],
@@ -68,21 +34,15 @@ async function checkAnswers(router: Router, trips: Trip[], own: Contender, peer:
 }
 
 export async function benchHttp(map: string, router: Router, trips: Trips, osrm: Osrm | undefined): Promise<void> {
-  const own = {
-    service: await Service.start(process.execPath, (port) => [CLI, 'serve', map, '--port', port]),
-    path: routePath,
-  };
-  const peer = osrm && {
-    service: await osrm.serve(),
-    path: (trip: Trip, withLine: boolean) => Osrm.path(trip, withLine),
-  };
+  const own = await startMilepost(map);
+  const peer = osrm && (await startOsrm(osrm, 'CH'));
   const contenders = peer ? [own, peer] : [own];
   const compare = (measure: string, unit: string, [value, peerValue]: number[]): void => {
     printRow(measure, unit, value, { name: 'OSRM CH', value: peerValue });
   };
   const time = async (measure: string, withLine: boolean, kind: 'anywhere' | 'short'): Promise<number[]> => {
     const sides = contenders.map((contender) => onOneConnection(contender, withLine));
-    const timings = await race(sides, () => trips[kind](MOST_REQUESTS_PER_CONNECTION), PLAN);
+    const timings = await race(sides, () => trips[kind](MOST_REQUESTS_PER_CONNECTION), HTTP_PLAN);
     compare(
       measure,
       'ms',
@@ -91,11 +51,12 @@ export async function benchHttp(map: string, router: Router, trips: Trips, osrm:
     return timings.map(({ p99 }) => p99);
   };
 
-  await checkAnswers(router, trips.anywhere(CHECKED_TRIPS), own, peer);
+  await verify(own, router, trips.anywhere(VERIFIED_TRIPS));
+  if (peer) await compareLengths(trips.anywhere(COMPARED_TRIPS), own, peer);
   await time('HTTP route, summary only', false, 'anywhere');
   const cpuBefore = contenders.map(({ service }) => service.cpuMilliseconds);
   const p99 = await time('HTTP route with its line', true, 'anywhere');
-  const requests = (PLAN.warmUpRounds + PLAN.rounds) * MOST_REQUESTS_PER_CONNECTION;
+  const requests = (HTTP_PLAN.warmUpRounds + HTTP_PLAN.rounds) * MOST_REQUESTS_PER_CONNECTION;
   compare('The same, p99', 'ms', p99);
   compare(
     'The same, server CPU time',

@@ -1,14 +1,15 @@
 import { statSync } from 'node:fs';
 import { messageOf } from '../engine/errors.js';
+import { startMilepost } from './contender.js';
 import { CLI } from './milepost.js';
 import type { Osrm } from './peers/osrm.js';
 import type { Valhalla } from './peers/valhalla.js';
-import { run, Service } from './programs.js';
+import { run } from './programs.js';
 import { printRow } from './table.js';
 
 export async function benchImport(extract: string, map: string, osrm?: Osrm, valhalla?: Valhalla): Promise<void> {
   const own = await run(process.execPath, [CLI, 'import', extract, '--out', map]);
-  const server = await Service.start(process.execPath, (port) => [CLI, 'serve', map, '--port', port]);
+  const { service: server } = await startMilepost(map);
   await server.stop();
   const seconds = own.seconds + server.startSeconds;
   const byOsrm = await osrm?.import(extract);

@@ -7,6 +7,7 @@ import { MapFile } from '../engine/map/map-file.js';
 import { RoadMap } from '../engine/map/road-map.js';
 import { openMap } from '../engine/router.js';
 import { benchAStar } from './astar.js';
+import { benchClosures } from './closures.js';
 import { benchHttp } from './http.js';
 import { benchImport } from './imports.js';
 import { benchCommandLine, benchLibrary } from './library.js';
@@ -15,7 +16,7 @@ import { Valhalla } from './peers/valhalla.js';
 import { printHeading } from './table.js';
 import { Trips } from './trips.js';
 
-const PARTS = ['import', 'http', 'library', 'cli', 'astar'];
+const PARTS = ['import', 'http', 'closures', 'library', 'cli', 'astar'];
 
 const program = new Command('npm run bench --')
   .argument('<extracts...>', '.osm.pbf files')
@@ -35,8 +36,10 @@ async function benchExtract(extract: string, workFolder: string): Promise<void> 
   printHeading(name);
   if (only.includes('import')) await benchImport(extract, map, osrm, valhalla);
   const router = openMap(map);
+  router.prepare();
   const roadMap = new RoadMap(new MapFile(map));
   if (only.includes('http')) await benchHttp(map, router, new Trips(roadMap), osrm);
+  if (only.includes('closures')) await benchClosures(map, new Trips(roadMap), osrm);
   if (only.includes('library')) await benchLibrary(router, new Trips(roadMap), valhalla);
   if (only.includes('cli')) await benchCommandLine(map, router, new Trips(roadMap));
   if (only.includes('astar')) await benchAStar(new Trips(roadMap));

@@ -19,7 +19,7 @@ export function seededRandom(seed: number): () => number {
 /** Draws trips between points a few metres off public streets. No trip comes twice. */
 export class Trips {
   readonly costs: CostModel;
-  private readonly random = seededRandom(20_270_102);
+  readonly random = seededRandom(20_270_102);
 
   constructor(readonly map: RoadMap) {
     this.costs = new CostModel(map.graph, CAR, 'time');

@@ -3,6 +3,7 @@
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError } from 'commander';
 import { messageOf } from '../engine/errors.js';
+import { addClosureCommands, withClosureFile } from './closure-commands.js';
 import type { ImportFlags } from './import.js';
 import { printError } from './print.js';
 import type { RouteFlags } from './route.js';
@@ -15,8 +16,8 @@ function parsePort(text: string): number {
   return Number(text);
 }
 
-function withAddress(command: Command): Command {
-  return command
+function withServerOptions(command: Command): Command {
+  return withClosureFile(command)
     .option('--port <number>', 'port to listen on', parsePort, 5000)
     .option('--host <address>', 'address to listen on', '127.0.0.1');
 }
@@ -33,20 +34,23 @@ program
     await (await import('./import.js')).runImport(extract, flags);
   });
 
-withAddress(program.command('serve'))
+withServerOptions(program.command('serve'))
   .description('answer routes over HTTP')
   .argument('[map]', 'a map file, or a folder that holds one', 'data')
   .action(async (map: string, flags: ServeFlags) => {
     await (await import('./serve.js')).runServe(map, flags);
   });
 
-program
-  .command('route')
+withClosureFile(program.command('route'))
   .description('find a driving route')
   .argument('<map>', 'a map file')
   .argument('<points...>', 'two or more points, each as lat,lon')
   .option('--units <unit>', "km or mi (default: your locale's)")
   .option('--optimize <goal>', 'time (default) or distance')
+  .option('--depart-at <time>', 'in ISO 8601; local time if it has no offset (default: now)')
+  .option('--explain', 'name the closures that divert the route')
+  .option('--current-ways <ids>', 'the ways of the route being driven, to keep it if it is good enough')
+  .option('--reroute-margin <share>', 'how much better a new route must be (default: 0.1)')
   .option('--algorithm <name>', 'auto (default), astar, dijkstra, hierarchy or astar-hierarchy')
   .option('--heuristic-weight <factor>', 'let A* return a route that costs up to this many times the best')
   .option('--no-turn-at-stops', 'drive on from each stop instead of turning round there')
@@ -57,6 +61,8 @@ program
     (await import('./route.js')).runRoute(map, points, flags);
   });
 
+addClosureCommands(program);
+
 program
   .command('info')
   .description('describe a map file')
@@ -66,7 +72,7 @@ program
     (await import('./info.js')).runInfo(map, flags);
   });
 
-withAddress(program.command('demo'))
+withServerOptions(program.command('demo'))
   .description('import the Helsinki sample into data/ and serve it')
   .action(async (flags: ServeFlags) => {
     await (await import('./demo.js')).runDemo(flags);

@@ -1,14 +1,12 @@
 import type { RouteRequest } from '../engine/queries/requests.js';
 import type { Route } from '../engine/queries/responses.js';
-import { pointFromText, valueFromText } from '../engine/queries/typed-text.js';
+import { routeOptionFromText } from '../engine/queries/typed-text.js';
 import { openMap } from '../engine/router.js';
 import { distanceText, durationText, metersIn, type Units } from '../engine/units.js';
+import { pointsFrom } from './points.js';
 import { count, print, printJson } from './print.js';
 
 export type RouteFlags = Record<string, string | boolean>;
-
-/** Preparing the hierarchy takes about as long as this many searches by A*. */
-const FEW_LEGS = 6;
 
 function localeUnits(): Units {
   const { LC_ALL, LC_MEASUREMENT, LANG } = process.env;
@@ -35,17 +33,16 @@ function describe({ text, units, points, legs, notices, stats, attribution }: Ro
   ];
 }
 
-export function runRoute(path: string, words: string[], { json, ...flags }: RouteFlags): void {
-  // A point pasted from a web map has a space after its comma, and the shell splits it there.
-  const texts: string[] = [];
-  for (const word of words) texts.push(texts.at(-1)?.endsWith(',') ? `${texts.pop() ?? ''}${word}` : word);
-  const request: Record<string, unknown> = {
-    points: texts.map((text, index) => pointFromText(`Point ${index + 1}`, text)),
-    units: localeUnits(),
-  };
-  for (const [name, value] of Object.entries(flags)) request[name] = valueFromText(String(value));
+export function runRoute(path: string, words: string[], { json, closures, ...flags }: RouteFlags): void {
+  const request: Record<string, unknown> = { points: pointsFrom(words), units: localeUnits() };
+  for (const [name, value] of Object.entries(flags)) request[name] = routeOptionFromText(name, String(value));
 
-  const route = openMap(path, { fewRoutes: texts.length - 1 <= FEW_LEGS }).route(request as RouteRequest);
-  if (json) printJson(route);
-  else print(describe(route));
+  const router = openMap(path, { closures: closures as string | undefined });
+  try {
+    const route = router.route(request as RouteRequest);
+    if (json) printJson(route);
+    else print(describe(route));
+  } finally {
+    router.close();
+  }
 }

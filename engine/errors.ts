@@ -1,4 +1,13 @@
-export type ErrorCode = 'invalid_request' | 'too_large' | 'off_map' | 'no_route' | 'invalid_extract' | 'invalid_map';
+export type ErrorCode =
+  | 'invalid_request'
+  | 'too_large'
+  | 'off_map'
+  | 'no_route'
+  | 'invalid_extract'
+  | 'invalid_map'
+  | 'invalid_closures'
+  | 'not_found'
+  | 'busy';
 
 /** A failure that the caller can act on. The message says what to change. */
 export class MilepostError extends Error {

@@ -1,4 +1,4 @@
-import { remember } from './remember.js';
+import { remember } from '../engine/remember.js';
 
 /** Numbers distinct values by their JSON, so that each is stored once. */
 export class Interner<Value> {

@@ -1,24 +1,22 @@
-import express, { type ErrorRequestHandler, type Express, type RequestHandler } from 'express';
+import express, { type ErrorRequestHandler, type Express } from 'express';
 import type { NearestRequest, RouteRequest } from '../engine/queries/requests.js';
 import type { Router } from '../engine/router.js';
-import { jsonBody } from './json-body.js';
+import { jsonBody } from './body.js';
+import { addLiveRoutes } from './live-routes.js';
 import { nearestRequestFrom, parametersOf, routeRequestFrom } from './query-string.js';
-import { sendError, sendJson, sendJsonBytes, sendProblem } from './reply.js';
+import { allowOnly, sendError, sendJson, sendJsonBytes, sendProblem } from './reply.js';
+import { guardWrites, type WriteAccess } from './write-guard.js';
 
-function allowOnly(methods: string): RequestHandler {
-  return (_request, response) => {
-    response.setHeader('Allow', methods);
-    sendProblem(response, 'method_not_allowed', `Use ${methods}.`);
-  };
-}
+const ROUTE_MEBIBYTES = 1;
 
 // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Express knows an error handler by its four parameters.
 const onError: ErrorRequestHandler = (error, _request, response, _next) => {
-  sendError(response, error);
+  if (error instanceof URIError) sendProblem(response, 'invalid_request', 'The path has a broken % escape.');
+  else sendError(response, error);
 };
 
 /** The native API. The router validates every request, so handlers only translate. */
-export function createApp(router: Router): Express {
+export function createApp(router: Router, access: WriteAccess): Express {
   const app = express().disable('x-powered-by').disable('etag');
 
   app
@@ -26,7 +24,7 @@ export function createApp(router: Router): Express {
     .get((request, response) => {
       sendJsonBytes(response, router.routeJson(routeRequestFrom(parametersOf(request.url)) as RouteRequest));
     })
-    .post(jsonBody, (request, response) => {
+    .post(jsonBody(ROUTE_MEBIBYTES), (request, response) => {
       sendJsonBytes(response, router.routeJson(request.body as RouteRequest));
     })
     .all(allowOnly('GET, POST'));
@@ -45,8 +43,14 @@ export function createApp(router: Router): Express {
     })
     .all(allowOnly('GET'));
 
+  addLiveRoutes(app, router, guardWrites(access));
+
   app.use((_request, response) => {
-    sendProblem(response, 'not_found', 'There is nothing at this path. Use /route, /nearest or /health.');
+    sendProblem(
+      response,
+      'not_found',
+      'There is nothing at this path. Use /route, /nearest, /closures, /speeds or /health.',
+    );
   });
   app.use(onError);
   return app;

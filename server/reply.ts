@@ -1,19 +1,24 @@
 import { type ServerResponse, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
+import type { RequestHandler } from 'express';
 import { type ErrorCode, MilepostError } from '../engine/errors.js';
 
-type ProblemCode = ErrorCode | 'not_found' | 'method_not_allowed' | 'internal_error';
+type ProblemCode = ErrorCode | 'unauthorized' | 'method_not_allowed' | 'unsupported_media_type' | 'internal_error';
 
 const STATUS: Record<ProblemCode, number> = {
   invalid_request: 400,
+  unauthorized: 401,
   not_found: 404,
   method_not_allowed: 405,
   too_large: 413,
+  unsupported_media_type: 415,
   off_map: 422,
   no_route: 422,
   invalid_extract: 500,
   invalid_map: 500,
+  invalid_closures: 500,
   internal_error: 500,
+  busy: 503,
 };
 
 /** Goes past `response.json`, which would work out the same headers again for every reply. */
@@ -21,12 +26,12 @@ function send(response: ServerResponse, status: number, type: string, body: Uint
   response.writeHead(status, ['Content-Type', type, 'Content-Length', String(body.length)]).end(body);
 }
 
-export function sendJsonBytes(response: ServerResponse, body: Uint8Array): void {
-  send(response, 200, 'application/json; charset=utf-8', body);
+export function sendJsonBytes(response: ServerResponse, body: Uint8Array, status = 200): void {
+  send(response, status, 'application/json; charset=utf-8', body);
 }
 
-export function sendJson(response: ServerResponse, value: unknown): void {
-  sendJsonBytes(response, Buffer.from(JSON.stringify(value)));
+export function sendJson(response: ServerResponse, value: unknown, status = 200): void {
+  sendJsonBytes(response, Buffer.from(JSON.stringify(value)), status);
 }
 
 const PROBLEM_TYPE = 'application/problem+json';
@@ -52,11 +57,18 @@ export function endWithProblem(socket: Duplex, code: ProblemCode, detail: string
 }
 
 export function sendError(response: ServerResponse, error: unknown): void {
-  if (error instanceof MilepostError && STATUS[error.code] < 500) {
+  if (error instanceof MilepostError && STATUS[error.code] !== 500) {
     sendProblem(response, error.code, error.message, error.details);
     return;
   }
   // The cause may name files, so only the operator sees it.
   console.error(error);
   sendProblem(response, 'internal_error', 'The server failed to answer. Its log has the cause.');
+}
+
+export function allowOnly(methods: string): RequestHandler {
+  return (_request, response) => {
+    response.setHeader('Allow', methods);
+    sendProblem(response, 'method_not_allowed', `Use ${methods}.`);
+  };
 }

@@ -1,35 +1,17 @@
-// Runs the built command, which `npm test` brings up to date first.
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { openMap } from '../index.js';
+import { runCommand, startServer } from './support/command.js';
 import { draw } from './support/draw.js';
 import { SAMPLE, scratchFolder } from './support/scratch.js';
 
-const CLI = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const MAP = join('data', 'helsinki.db');
 const TRIP = ['60.1699,24.9384', '60.1756,24.9502'];
 const cwd = scratchFolder();
 
-function milepost(args, env = {}) {
-  return spawnSync(process.execPath, [CLI, ...args], {
-    cwd,
-    encoding: 'utf8',
-    env: { ...process.env, LC_ALL: 'C', ...env },
-  });
-}
-
-/** Starts a server, and resolves to the first URL that it prints after `prefix`. */
-async function start(args, prefix, folder = cwd) {
-  const child = spawn(process.execPath, [CLI, ...args, '--port', '0'], { cwd: folder });
-  onTestFinished(() => child.kill() && once(child, 'exit'));
-  for await (const line of createInterface(child.stdout)) if (line.startsWith(prefix)) return /http\S+/.exec(line)[0];
-  throw new Error('The server did not start');
-}
+const milepost = (args, env) => runCommand(args, cwd, env);
+const start = async (args, prefix, folder = cwd) => (await startServer(args, folder, prefix)).url;
 
 let imported;
 beforeAll(() => (imported = milepost(['import', SAMPLE])) && undefined);
@@ -87,7 +69,7 @@ test('info describes the map', () => {
 
 test.each([
   [['import', 'cut.osm.pbf'], /cut.osm.pbf is truncated/],
-  [['route', MAP, TRIP[0]], /at least two points/],
+  [['route', MAP, TRIP[0]], /at least 2 points/],
   [['route', MAP, TRIP[0], 'Kaivokatu'], /Point 2 "Kaivokatu" is not a point/],
   [['route', MAP, TRIP[0], '0,0'], /from the nearest road/],
   [['route', 'absent.db', ...TRIP], /There is no map at absent.db/],
@@ -134,6 +116,6 @@ test.each([
   ],
 ])('%j loads only what it needs', (args, needed) => {
   const { stderr } = milepost(args, { NODE_DEBUG: 'esm' });
-  const heavy = ['better-sqlite3', 'zod', 'express', 'country-coder'];
+  const heavy = ['better-sqlite3', 'zod', 'express', 'country-coder', 'papaparse', 'saxes'];
   expect(heavy.filter((name) => stderr.includes(`/${name}/`))).toEqual(needed);
 });

@@ -6,7 +6,7 @@ import { CAR } from '../engine/cost/vehicle.js';
 import { MapFile } from '../engine/map/map-file.js';
 import { RoadMap } from '../engine/map/road-map.js';
 import { Snapper } from '../engine/queries/snap.js';
-import { ALGORITHMS } from '../engine/searches.js';
+import { ALGORITHMS } from '../engine/search/search.js';
 import { mayDrive } from './support/car-rules.js';
 import { checkExtract } from './support/check-extract.js';
 import { checkPath } from './support/check-path.js';

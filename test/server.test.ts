@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import express from 'express';
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { importMap, openMap } from '../index.js';
-import { createApp } from '../server/app.js';
-import { listen } from '../server/listen.js';
 import { draw } from './support/draw.js';
+import { clientFor, serve } from './support/http.js';
 import { SAMPLE, scratchFolder } from './support/scratch.js';
 
 const points = [
@@ -13,23 +12,12 @@ const points = [
 ];
 const TRIP = '/route?from=60.1699,24.9384&to=60.1756,24.9502';
 
-const servers = [];
-async function clientFor(app) {
-  const server = await listen(app, 0, '127.0.0.1');
-  servers.push(server);
-  return async (path, body, method = body === undefined ? 'GET' : 'POST') => {
-    const text = typeof body === 'string' ? body : JSON.stringify(body);
-    const response = await fetch(`http://127.0.0.1:${server.address().port}${path}`, { method, body: text });
-    return { status: response.status, headers: response.headers, body: await response.json() };
-  };
-}
-
 let router, ask;
 beforeAll(async () => {
   router = openMap((await importMap(SAMPLE, { out: join(scratchFolder(), 'sample.db') })).path);
-  ask = await clientFor(createApp(router));
+  router.prepare();
+  ask = await serve(router);
 });
-afterAll(() => servers.forEach((server) => server.close()));
 
 test('GET, POST and the library give the same route', async () => {
   const { status, headers, body } = await ask(TRIP);
@@ -71,7 +59,11 @@ test('miles are the same distance, to the metre', async () => {
 
 test('stats name the algorithm, and a better bound settles fewer vertices', async () => {
   const stats = async (options) => (await ask(`${TRIP}&stats=true&optimize=distance&${options}`)).body.stats;
-  expect((await stats('algorithm=auto')).algorithm).toBe('hierarchy');
+  // The first shortest route does not wait for its metric, which is computed meanwhile.
+  expect((await stats('algorithm=auto')).algorithm).toBe('astar');
+  await vi.waitFor(async () => expect((await stats('algorithm=auto')).algorithm).toBe('hierarchy'), {
+    timeout: 10_000,
+  });
   const settled = [];
   for (const options of ['algorithm=dijkstra', 'algorithm=astar', 'heuristicWeight=3', 'algorithm=astar-hierarchy'])
     settled.push((await stats(options)).settled);
@@ -87,7 +79,7 @@ test.each([
   const name = '"}</script>\\ 東京 🚗';
   const map = await draw('a---b---c', { abc: { name } }, { origin: { lat, lon } });
   const request = { points: [map.places.a, map.places.c] };
-  const { body } = await (await clientFor(createApp(map.router)))('/route', request);
+  const { body } = await (await serve(map.router))('/route', request);
   expect(body).toEqual(map.router.route(request));
   expect(body.points[0].name).toBe(name);
 });
@@ -135,7 +127,7 @@ describe('errors are problem documents that say what to change', () => {
     ],
     ['/route', { points: [points[0], { latitude: 60, longitude: 24 }] }, 400, 'invalid_request', /Did you mean "lat"/],
     ['/route', { points: [points[0], [24.9, 60.1]] }, 400, 'invalid_request', /^points\[1\]: Give a point such as/],
-    ['/route', { points: [points[0]] }, 400, 'invalid_request', /at least two/],
+    ['/route', { points: [points[0]] }, 400, 'invalid_request', /at least 2/],
     ['/route', '{"points": [', 400, 'invalid_request', /cannot be read as JSON/],
     ['/route', '', 400, 'invalid_request', /"?points"?/],
     ['/route?units=mi', { points }, 400, 'invalid_request', /JSON body/],
@@ -164,7 +156,7 @@ describe('errors are problem documents that say what to change', () => {
   test('no_route names the leg', async () => {
     const map = await draw('a---b   c---d', 'ab cd');
     const { status, body } = await (
-      await clientFor(createApp(map.router))
+      await serve(map.router)
     )('/route', { points: [...'abd'].map((letter) => map.places[letter]) });
     expect(status).toBe(422);
     expect(body).toMatchObject({
@@ -180,8 +172,8 @@ describe('errors are problem documents that say what to change', () => {
     map.router.close();
     const log = vi.spyOn(console, 'error').mockImplementation(() => {});
     const { status, body } = await (
-      await clientFor(createApp(map.router))
-    )('/route', { points: [map.places.a, map.places.b] });
+      await serve(map.router)
+    )('/route', { points: [map.places.a, map.places.b], algorithm: 'hierarchy' });
     expect([status, Object.keys(body), log.mock.calls.length]).toEqual([500, ['title', 'status', 'code', 'detail'], 1]);
     log.mockRestore();
   });
@@ -196,7 +188,7 @@ test('requests and responses are born with the prototypes that Express would giv
   const app = express().use((_request, response) => response.json({}));
   const client = await clientFor(app);
   let prototypes;
-  servers.at(-1).prependListener('request', (...pair) => (prototypes = pair.map(Object.getPrototypeOf)));
+  client.server.prependListener('request', (...pair) => (prototypes = pair.map(Object.getPrototypeOf)));
   expect((await client('/')).status).toBe(200);
   expect(prototypes[0]).toBe(app.request);
   expect(prototypes[1]).toBe(app.response);

@@ -1,4 +1,4 @@
-import { existsSync, rmSync, symlinkSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { LOOPBACK, run, Service, type Usage } from '../programs.js';
 import type { Trip } from '../trips.js';
@@ -40,10 +40,21 @@ export class Osrm {
     await this.run('contract', [this.data]);
   }
 
-  serve(): Promise<Service> {
+  /** The seconds that new weights take, on a copy so that the other measures keep the map as it was. */
+  async customize(speedFile: string): Promise<number> {
+    const copy = join(this.folder, 'osrm-copy');
+    mkdirSync(copy, { recursive: true });
+    const files = readdirSync(this.folder).filter((name) => name.startsWith('peer.osrm'));
+    for (const name of files) copyFileSync(join(this.folder, name), join(copy, name));
+    const { seconds } = await this.run('customize', ['--segment-speed-file', speedFile, join(copy, 'peer.osrm')]);
+    rmSync(copy, { recursive: true });
+    return seconds;
+  }
+
+  serve(algorithm: 'CH' | 'MLD'): Promise<Service> {
     const args = (port: string): string[] => [
       '--algorithm',
-      'CH',
+      algorithm,
       '--ip',
       LOOPBACK,
       '--port',

@@ -4,7 +4,7 @@ import type { Vehicle } from './vehicle.js';
 /** Absorbs the rounding in a conversion from feet or pounds, so a vehicle exactly at a limit passes. */
 const CONVERSION_ERROR = 1e-9;
 
-function accessUnder(limit: Limit, { type, size }: Vehicle): Access {
+export function accessUnderLimit(limit: Limit, { type, size }: Vehicle): Access {
   if (limit.value === 'none' || limit.vehicles?.includes(type) === false) return 'yes';
   if (limit.value === 'unknown') return type === 'truck' ? 'local' : 'yes';
   if (size[limit.dimension] <= limit.value + CONVERSION_ERROR) return 'yes';
@@ -15,7 +15,7 @@ function accessUnder(limit: Limit, { type, size }: Vehicle): Access {
 }
 
 export function accessThrough(passage: Passage, vehicle: Vehicle): Access {
-  const verdicts = (passage.limits ?? []).map((limit) => accessUnder(limit, vehicle));
+  const verdicts = (passage.limits ?? []).map((limit) => accessUnderLimit(limit, vehicle));
   verdicts.push(passage.access[vehicle.type].value);
   if (verdicts.includes('no')) return 'no';
   return verdicts.includes('local') ? 'local' : 'yes';

@@ -16,7 +16,7 @@ export const INFINITE = 2 ** 30 - 1;
 export const LOCAL_ZONE_PENALTY = 50_000_000;
 
 const CENTIMETERS_PER_METER = 100;
-const MS_PER_METER_AT_1_KMH = 3600;
+export const MS_PER_METER_AT_1_KMH = 3600;
 const ANGLE_STEPS = 180 / DEGREES_PER_ANGLE_STEP;
 
 const CLOSED = 1;
@@ -46,39 +46,47 @@ function flagsOfTurn({ kind, passage, bans }: TurnFacts, vehicle: Vehicle): numb
 
 /**
  * Turns the map's facts into costs for one vehicle: milliseconds for `time`, centimetres for `distance`, rounded up.
- * Every search reads it and has no rule of its own. It judges each distinct set of facts once, so it is cheap to make.
+ * Every search reads it, through LiveCosts, and has no rule of its own.
+ * It judges each distinct set of facts once, so it is cheap to make.
  */
 export class CostModel {
   /** No road costs less than this for each metre. */
-  readonly leastCostPerMeter: number = Infinity;
+  readonly leastCostPerMeter: number;
   private readonly roads: RoadColumns;
   private readonly turns: TurnColumns;
-  private readonly chargesDelays: boolean;
+  private readonly isByTime: boolean;
   // By profile: one direction of one set of road facts.
   private readonly profileFlags: Uint8Array;
   private readonly msPerMeter: Float64Array;
-  private readonly costPerMeter: Float64Array;
   // By set of turn facts.
   private readonly turnFlags: Uint8Array;
   private readonly turnFixedMs: Int32Array;
 
-  constructor(graph: Graph, vehicle: Vehicle, objective: Objective) {
+  constructor(
+    graph: Graph,
+    vehicle: Vehicle,
+    readonly objective: Objective,
+    /** Live speeds by edge, 0 where there is none. */
+    private readonly liveMsPerMeter?: Float32Array,
+  ) {
     const { roadFacts, turnFacts } = graph.facts;
     this.roads = graph.roads;
     this.turns = graph.turns;
-    this.chargesDelays = objective === 'time';
+    this.isByTime = objective === 'time';
     this.profileFlags = new Uint8Array(2 * roadFacts.length);
     this.msPerMeter = new Float64Array(2 * roadFacts.length);
-    this.costPerMeter = new Float64Array(2 * roadFacts.length);
+    let leastMsPerMeter = Infinity;
     for (let profile = 0; profile < 2 * roadFacts.length; profile++) {
       const road = roadFacts[profile >> 1];
       const direction = road.directions[profile & 1];
       const access = accessAlong(direction, vehicle);
       this.profileFlags[profile] = ACCESS_FLAGS[access] | (road.drivesOnLeft ? LEFT_HAND : 0);
       this.msPerMeter[profile] = MS_PER_METER_AT_1_KMH / travelSpeedKmh(road, direction.speedLimit[vehicle.type].value);
-      this.costPerMeter[profile] = objective === 'time' ? this.msPerMeter[profile] : CENTIMETERS_PER_METER;
-      if (access !== 'no') this.leastCostPerMeter = Math.min(this.leastCostPerMeter, this.costPerMeter[profile]);
+      if (access !== 'no') leastMsPerMeter = Math.min(leastMsPerMeter, this.msPerMeter[profile]);
     }
+    if (this.isByTime)
+      for (const live of liveMsPerMeter ?? []) if (live > 0 && live < leastMsPerMeter) leastMsPerMeter = live;
+    this.leastCostPerMeter = this.isByTime ? leastMsPerMeter : CENTIMETERS_PER_METER;
     this.turnFlags = Uint8Array.from(turnFacts, (facts) => flagsOfTurn(facts, vehicle));
     this.turnFixedMs = Int32Array.from(turnFacts, fixedDelayMs);
   }
@@ -101,11 +109,15 @@ export class CostModel {
 
   /** The cost of driving a share of an open edge. */
   edgeCost(edge: Edge, share: number): number {
-    return this.drive(edge, share, this.costPerMeter);
+    return this.drive(edge, share, this.isByTime ? this.msPerMeterOn(edge) : CENTIMETERS_PER_METER);
   }
 
   edgeDurationMs(edge: Edge, share: number): number {
-    return this.drive(edge, share, this.msPerMeter);
+    return this.drive(edge, share, this.msPerMeterOn(edge));
+  }
+
+  msPerMeterOn(edge: Edge): number {
+    return this.liveMsPerMeter?.[edge] || this.msPerMeter[this.profileOf(edge)];
   }
 
   /** The cost from the end of `tail`, round the turn, to a share of the way along the turn's head. */
@@ -115,8 +127,8 @@ export class CostModel {
     const turnFlags = this.turnFlags[turnFacts[turn]];
     const flags = turnFlags | this.profileFlags[this.profileOf(edge)];
     if (flags & CLOSED || (flags & ONLY_IF_STUCK && this.hasWayOn(tail, turn))) return INFINITE;
-    let cost = this.drive(edge, share, this.costPerMeter);
-    if (this.chargesDelays) cost += this.delayMs(turn, flags);
+    let cost = this.edgeCost(edge, share);
+    if (this.isByTime) cost += this.delayMs(turn, flags);
     if (flags & LOCAL && !this.isLocal(vertexEdge[tail])) cost += LOCAL_ZONE_PENALTY;
     return Math.min(cost, INFINITE);
   }
@@ -129,9 +141,9 @@ export class CostModel {
     return 2 * this.roads.roadFacts[roadOf(edge)] + (edge & 1);
   }
 
-  private drive(edge: Edge, share: number, perMeter: Float64Array): number {
+  private drive(edge: Edge, share: number, perMeter: number): number {
     const meters = share * this.roads.roadLengthMeters[roadOf(edge)];
-    return Math.min(Math.ceil(meters * perMeter[this.profileOf(edge)]), INFINITE) | 0;
+    return Math.min(Math.ceil(meters * perMeter), INFINITE) | 0;
   }
 
   private flagsAhead(turn: Turn): number {

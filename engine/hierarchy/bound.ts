@@ -3,7 +3,6 @@ import type { HierarchyColumns } from '../map/format.js';
 import { NONE, type Vertex } from '../map/ids.js';
 import type { Bound } from '../search/astar.js';
 import type { Terminal } from '../search/search.js';
-import type { Metric } from './customize.js';
 import { downRow, upRow } from './shape.js';
 import { ancestorsOf, UpwardSearch } from './upward-search.js';
 
@@ -22,7 +21,7 @@ export class HierarchyBound {
   }
 
   /** The bound holds until the next call. */
-  toward(targets: readonly Terminal[], { weight }: Metric): Bound {
+  toward(targets: readonly Terminal[], weight: Int32Array): Bound {
     const { toTargets, isFinal } = this;
     toTargets.clear(this.touched);
     for (const vertex of this.touched) isFinal[vertex] = 0;

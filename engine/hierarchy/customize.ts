@@ -1,7 +1,8 @@
+import { inBatches, type Work } from '../background.js';
 import { type CostModel, INFINITE } from '../cost/cost-model.js';
 import type { HierarchyColumns, TurnColumns } from '../map/format.js';
-import { NONE } from '../map/ids.js';
-import { isUpRow, oppositeRow, rowOfArc, vertexOfRow, WaitingRows } from './shape.js';
+import { NONE, type Turn } from '../map/ids.js';
+import { arcBetween, isUpRow, oppositeRow, rowOfArc, vertexOfRow, WaitingRows } from './shape.js';
 
 /** One set of weights for the hierarchy. */
 export interface Metric {
@@ -10,51 +11,46 @@ export interface Metric {
   parts: Int32Array;
 }
 
-function sharedInt32Array(length: number): Int32Array {
+/** Batches that each take well under a millisecond. */
+export const VALUES_PER_BATCH = 16_384;
+const VERTICES_PER_BATCH = 512;
+const ROWS_PER_BATCH = 32;
+
+export function sharedInt32Array(length: number): Int32Array {
   return new Int32Array(new SharedArrayBuffer(length * Int32Array.BYTES_PER_ELEMENT));
 }
 
-export function customize(shape: HierarchyColumns, turns: TurnColumns, costs: CostModel): Metric {
-  const arcCount = shape.arcTop.length;
-  const metric = { weight: sharedInt32Array(arcCount).fill(INFINITE), parts: sharedInt32Array(2 * arcCount) };
-  weighTurns(shape, turns, costs, metric);
-  const waiting = new WaitingRows(shape.firstArc);
-  const arcTo = new Int32Array(shape.treeParent.length);
-  for (let row = 0; row < shape.firstArc.length - 1; row++) weighRow(shape, row, waiting, arcTo, metric);
-  return metric;
-}
+/** Lowers the arcs of one row at a time to their cheapest ways through lower vertices, whose rows must be final. */
+export class RowWeigher {
+  private readonly arcTo: Int32Array;
+  private row = 0;
 
-function weighTurns(
-  { firstArc, arcTop }: HierarchyColumns,
-  turns: TurnColumns,
-  costs: CostModel,
-  metric: Metric,
-): void {
-  const { firstTurn, turnHead } = turns;
-  for (let tail = 0; tail < firstTurn.length - 1; tail++) {
-    for (let turn = firstTurn[tail]; turn < firstTurn[tail + 1]; turn++) {
-      const head = turnHead[turn];
-      if (head === tail) continue;
-      const top = Math.max(tail, head);
-      let arc = firstArc[rowOfArc(tail, head)];
-      while (arcTop[arc] !== top) arc++;
-      metric.weight[arc] = costs.turnCost(tail, turn, 1);
-      metric.parts[2 * arc] = NONE;
-      metric.parts[2 * arc + 1] = turn;
-    }
+  constructor(
+    private readonly shape: HierarchyColumns,
+    private readonly metric: Metric,
+  ) {
+    this.arcTo = new Int32Array(shape.treeParent.length);
   }
-}
 
-/** Lowers each arc of a row to its cheapest way through a lower vertex. Lower rows are already final. */
-function weighRow(shape: HierarchyColumns, row: number, waiting: WaitingRows, arcTo: Int32Array, metric: Metric): void {
-  const { firstArc, arcTop } = shape;
-  const { weight, parts } = metric;
-  const vertex = vertexOfRow(row);
-  const nearSlot = isUpRow(row) ? 0 : 1;
-  for (let arc = firstArc[row]; arc < firstArc[row + 1]; arc++) arcTo[arcTop[arc]] = arc;
+  setTurn(arc: number, turn: Turn, cost: number): void {
+    this.metric.weight[arc] = cost;
+    this.metric.parts[2 * arc] = NONE;
+    this.metric.parts[2 * arc + 1] = turn;
+  }
 
-  for (let lower = waiting.take(row); lower !== NONE; lower = waiting.take(row)) {
-    const near = waiting.arc[lower];
+  begin(row: number): void {
+    const { firstArc, arcTop } = this.shape;
+    this.row = row;
+    for (let arc = firstArc[row]; arc < firstArc[row + 1]; arc++) this.arcTo[arcTop[arc]] = arc;
+  }
+
+  /** `near` is the arc of row `lower` that joins its vertex to this row's. */
+  tryThrough(lower: number, near: number): void {
+    const { arcTo, row } = this;
+    const { firstArc, arcTop } = this.shape;
+    const { weight, parts } = this.metric;
+    const vertex = vertexOfRow(row);
+    const nearSlot = isUpRow(row) ? 0 : 1;
     const nearWeight = weight[near];
     const farRow = oppositeRow(lower);
     const firstFar = firstArc[farRow];
@@ -67,7 +63,44 @@ function weighRow(shape: HierarchyColumns, row: number, waiting: WaitingRows, ar
         parts[2 * arc + 1 - nearSlot] = far;
       }
     }
-    waiting.wait(lower, near + 1, arcTop);
   }
-  waiting.wait(row, firstArc[row], arcTop);
+}
+
+/** Computes a whole metric, in one sweep in rank order. */
+export function* customize(
+  shape: HierarchyColumns,
+  { firstTurn, turnHead }: TurnColumns,
+  costs: Pick<CostModel, 'turnCost'>,
+): Work<Metric> {
+  const { firstArc, arcTop } = shape;
+  const metric = { weight: sharedInt32Array(arcTop.length), parts: sharedInt32Array(2 * arcTop.length) };
+  const weigher = new RowWeigher(shape, metric);
+  yield* inBatches(arcTop.length, VALUES_PER_BATCH, (start, end) => metric.weight.fill(INFINITE, start, end));
+
+  yield* inBatches(firstTurn.length - 1, VERTICES_PER_BATCH, (start, end) => {
+    for (let tail = start; tail < end; tail++) {
+      for (let turn = firstTurn[tail]; turn < firstTurn[tail + 1]; turn++) {
+        const head = turnHead[turn];
+        if (head === tail) continue;
+        weigher.setTurn(
+          arcBetween(shape, rowOfArc(tail, head), Math.max(tail, head)),
+          turn,
+          costs.turnCost(tail, turn, 1),
+        );
+      }
+    }
+  });
+
+  const waiting = new WaitingRows(firstArc);
+  yield* inBatches(firstArc.length - 1, ROWS_PER_BATCH, (start, end) => {
+    for (let row = start; row < end; row++) {
+      weigher.begin(row);
+      for (let lower = waiting.take(row); lower !== NONE; lower = waiting.take(row)) {
+        weigher.tryThrough(lower, waiting.arc[lower]);
+        waiting.wait(lower, waiting.arc[lower] + 1, arcTop);
+      }
+      waiting.wait(row, firstArc[row], arcTop);
+    }
+  });
+  return metric;
 }

@@ -1,6 +1,6 @@
 import type { HierarchyColumns } from '../map/format.js';
 import { NONE, type Turn } from '../map/ids.js';
-import { cheapestAt, type Outcome, type Problem } from '../search/search.js';
+import { cheapestAt, type Outcome, type Problem, type Terminal } from '../search/search.js';
 import type { Metric } from './customize.js';
 import { downRow, upRow } from './shape.js';
 import { ancestorsOf, UpwardSearch } from './upward-search.js';
@@ -25,7 +25,8 @@ export class HierarchyQuery {
     this.backward = new UpwardSearch(shape, downRow);
   }
 
-  search({ sources, targets, ceiling }: Problem, metric: Metric): Outcome {
+  /** `targets` are the problem's, at the metric's costs. */
+  search({ sources, ceiling }: Problem, targets: Terminal[], metric: Metric): Outcome {
     const { forward, backward } = this;
     const ancestors = ancestorsOf(this.shape.treeParent, [...sources, ...targets]);
     forward.start(sources);
@@ -45,7 +46,7 @@ export class HierarchyQuery {
       if (down < best) backward.relax(vertex, metric.weight);
     }
 
-    const outcome: Outcome = { path: undefined, settled: ancestors.length };
+    const outcome: Outcome = { path: undefined, settled: ancestors.length, algorithm: 'hierarchy' };
     if (peak !== NONE) {
       const ascent = forward.trace(ancestors, peak, metric.weight);
       const descent = backward.trace(ancestors, peak, metric.weight);

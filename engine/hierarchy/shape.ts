@@ -4,6 +4,7 @@
 // Vertices are numbered by rank, in postorder of the elimination tree (`treeParent`). An arc is stored at its lower
 // end, in one of two rows: arcs that lead up from the vertex, and arcs that lead down to it. `firstArc` is by row;
 // `arcTop` is the arc's upper end, always an ancestor, and ascends within a row.
+import type { HierarchyColumns } from '../map/format.js';
 import { type Ids, NONE, type Vertex } from '../map/ids.js';
 
 export const upRow = (vertex: Vertex): number => 2 * vertex;
@@ -15,6 +16,24 @@ export const vertexOfRow = (row: number): Vertex => row >> 1;
 /** The row that holds the arc from `tail` to `head`. */
 export function rowOfArc(tail: Vertex, head: Vertex): number {
   return tail < head ? upRow(tail) : downRow(head);
+}
+
+/** The row in which a triangle makes an arc, when `lower` has an arc with that top and its opposite row a higher one. */
+export function hostRow(lower: number, top: Vertex): number {
+  return isUpRow(lower) ? downRow(top) : upRow(top);
+}
+
+/** The row's arc with that top, or NONE. */
+export function arcBetween({ firstArc, arcTop }: HierarchyColumns, row: number, top: Vertex): number {
+  const end = firstArc[row + 1];
+  let low = firstArc[row];
+  let high = end;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (arcTop[middle] < top) low = middle + 1;
+    else high = middle;
+  }
+  return low < end && arcTop[low] === top ? low : NONE;
 }
 
 /**
@@ -44,7 +63,7 @@ export class WaitingRows {
   /** Has `row` wait with `arc`, unless that is past its last. */
   wait(row: number, arc: number, arcTop: Ids<Vertex>): void {
     if (arc === this.firstArc[row + 1]) return;
-    const host = isUpRow(row) ? downRow(arcTop[arc]) : upRow(arcTop[arc]);
+    const host = hostRow(row, arcTop[arc]);
     this.arc[row] = arc;
     this.next[row] = this.first[host];
     this.first[host] = row;

@@ -2,6 +2,7 @@ import { INFINITE } from '../cost/cost-model.js';
 import type { HierarchyColumns } from '../map/format.js';
 import { type Ids, NONE, type Vertex } from '../map/ids.js';
 import type { Terminal } from '../search/search.js';
+import { arcBetween } from './shape.js';
 
 /** The terminals' vertices and all their ancestors, in ascending order. */
 export function ancestorsOf(treeParent: Ids<Vertex>, terminals: readonly Terminal[]): Vertex[] {
@@ -56,7 +57,7 @@ export class UpwardSearch {
     while (--index >= 0) {
       const vertex = ancestors[index];
       if (cost[vertex] > cost[top]) continue;
-      const arc = this.arcBetween(vertex, top);
+      const arc = arcBetween(this.shape, this.rowOf(vertex), top);
       if (arc !== NONE && cost[vertex] + weight[arc] === cost[top]) {
         arcs.push(arc);
         top = vertex;
@@ -67,19 +68,5 @@ export class UpwardSearch {
 
   clear(ancestors: readonly Vertex[]): void {
     for (const vertex of ancestors) this.cost[vertex] = INFINITE;
-  }
-
-  private arcBetween(vertex: Vertex, top: Vertex): number {
-    const { firstArc, arcTop } = this.shape;
-    const row = this.rowOf(vertex);
-    const end = firstArc[row + 1];
-    let low = firstArc[row];
-    let high = end;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (arcTop[middle] < top) low = middle + 1;
-      else high = middle;
-    }
-    return low < end && arcTop[low] === top ? low : NONE;
   }
 }

@@ -1,7 +1,7 @@
 import type { Position } from '../geo.js';
 import type { RoadFacts, TurnFacts } from './facts.js';
 import type { RoadColumns, TurnColumns } from './format.js';
-import { type Edge, type Junction, NONE, reverseOf, type Turn, type Vertex } from './ids.js';
+import { type Edge, type Junction, NONE, reverseOf, type Road, type Turn, type Vertex } from './ids.js';
 import { startPoint } from './points.js';
 
 export interface FactTables {
@@ -24,6 +24,10 @@ export class Graph {
       const edge = turns.vertexEdge[copy];
       this.copiesByEdge.set(edge, [...this.verticesOf(edge), copy]);
     }
+  }
+
+  factsOf(road: Road): RoadFacts {
+    return this.facts.roadFacts[this.roads.roadFacts[road]];
   }
 
   endPosition(vertex: Vertex): Position {

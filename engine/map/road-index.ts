@@ -48,6 +48,12 @@ export class RoadIndex {
     return projections;
   }
 
+  /** Roads with a run whose box touches this one, in E7 degrees. */
+  roadsInBox(west: number, south: number, east: number, north: number): Road[] {
+    const roads = this.tree.search(west, south, east, north).map((run) => this.columns.runRoad[run]);
+    return [...new Set(roads)].sort((a, b) => a - b);
+  }
+
   /** Roughly how far off the nearest accepted road is, at any distance. Infinity if the map has none. */
   estimateOffsetMeters(position: Position, accepts: (road: Road) => boolean): number {
     const { latE7, lonE7 } = position;

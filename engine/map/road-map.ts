@@ -1,3 +1,4 @@
+import { E7, haversineMeters } from '../geo.js';
 import { parseJson, readDocument } from './document.js';
 import type { Label } from './facts.js';
 import type { Columns, HierarchyColumns, MapInfo } from './format.js';
@@ -5,14 +6,28 @@ import { Graph } from './graph.js';
 import type { Road } from './ids.js';
 import type { MapFile } from './map-file.js';
 import { RoadIndex } from './road-index.js';
+import { WayIndex } from './way-index.js';
+
+const CROSSING_KMH = 30;
+const [LEAST_HORIZON_HOURS, MOST_HORIZON_HOURS] = [2, 12];
+const MS_PER_HOUR = 3_600_000;
+
+function horizonOf({ bbox }: MapInfo): number {
+  const [west, south, east, north] = bbox.map((degrees) => degrees * E7);
+  const hours = haversineMeters(south, west, north, east) / 1000 / CROSSING_KMH;
+  return Math.round(Math.min(Math.max(hours, LEAST_HORIZON_HOURS), MOST_HORIZON_HOURS) * MS_PER_HOUR);
+}
 
 /** An open map. What only some queries need is read when it is first asked for. */
 export class RoadMap {
   readonly info: MapInfo;
+  /** Longer than nearly every trip on this map. See engine/queries/leg-finder.ts. */
+  readonly horizonMs: number;
   readonly graph: Graph;
   readonly index: RoadIndex;
   private readonly labels: Pick<Columns, 'firstLabelByte' | 'labelBytes'>;
   private loadedHierarchy?: HierarchyColumns;
+  private wayIndex?: WayIndex;
   private loadedNodes?: Float64Array;
 
   constructor(private readonly file: MapFile) {
@@ -38,6 +53,7 @@ export class RoadMap {
       'turnFacts',
     );
     this.info = info;
+    this.horizonMs = horizonOf(info);
     this.graph = new Graph(roads, turns, facts);
     this.index = new RoadIndex(roads, file.read('runTree', 'runRoad', 'runFirstPoint', 'roadIsFragment'));
     this.labels = file.read('firstLabelByte', 'labelBytes');
@@ -45,6 +61,15 @@ export class RoadMap {
 
   get hierarchy(): HierarchyColumns {
     return (this.loadedHierarchy ??= this.file.read('treeParent', 'firstArc', 'arcTop'));
+  }
+
+  get ways(): WayIndex {
+    return (this.wayIndex ??= new WayIndex(this.graph.roads.roadWay));
+  }
+
+  /** Builds now what the first closure of a way would otherwise wait for. */
+  prepare(): void {
+    this.wayIndex = this.ways;
   }
 
   get pointNode(): Float64Array {

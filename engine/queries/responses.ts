@@ -1,6 +1,6 @@
 import { E7 } from '../geo.js';
 import type { RoadMap } from '../map/road-map.js';
-import type { Algorithm } from '../searches.js';
+import type { Algorithm } from '../search/search.js';
 import type { Units } from '../units.js';
 import type { Place } from './snap.js';
 
@@ -25,10 +25,22 @@ export interface Leg {
 }
 
 export interface Notice {
-  code: 'point_moved' | 'approximate';
+  code: 'point_moved' | 'approximate' | 'diverted' | 'route_kept' | 'rerouted';
   message: string;
   /** Index of the point that it is about. */
   point?: number;
+  /** The ids of the closures behind it. */
+  closures?: string[];
+  /** Of a diversion, in seconds and in the route's units. */
+  extraDuration?: number;
+  extraDistance?: number;
+  /** Why the current route was given up. */
+  cause?: 'blocked' | 'better' | 'off_route';
+}
+
+export interface Stats {
+  algorithm: Algorithm;
+  settled: number;
 }
 
 export interface Route extends Leg {
@@ -44,7 +56,7 @@ export interface Route extends Leg {
   legs: Leg[];
   notices: Notice[];
   /** Present when the request says `stats: true`. */
-  stats?: { algorithm: Algorithm; settled: number };
+  stats?: Stats;
   attribution: string;
 }
 

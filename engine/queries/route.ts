@@ -1,75 +1,85 @@
 import { ATTRIBUTION } from '../map/format.js';
 import type { RoadMap } from '../map/road-map.js';
-import type { Algorithm, Searches } from '../searches.js';
+import type { Search } from '../search/search.js';
+import type { Searches } from '../searches.js';
+import { readTime } from '../time.js';
 import { distanceText, durationText, inUnits, type Units } from '../units.js';
-import { LegFinder } from './leg-finder.js';
 import type { Line } from './line.js';
+import { diversionNotice, movedNotice } from './notices.js';
+import { planWithRecovery } from './recovery.js';
 import type { RouteOptions } from './requests.js';
-import { type Leg, type Notice, type Route, snappedPoint } from './responses.js';
-import { type Place, Snapper } from './snap.js';
-import { Stops } from './stop.js';
-import { type Totals, TripLog } from './trip-log.js';
+import { keepOrReroute, placeOnRoute } from './reroute.js';
+import { type Leg, type Notice, type Route, snappedPoint, type Stats } from './responses.js';
+import { Snapper } from './snap.js';
+import { logTrip, type Totals } from './trip-log.js';
 import { TripPlanner } from './trip.js';
 
 function toLeg({ meters, milliseconds }: Totals, units: Units): Leg {
   return { distance: inUnits(meters, units), duration: Math.round(milliseconds / 100) / 10 };
 }
 
-function algorithmFor({ algorithm, heuristicWeight, optimize }: RouteOptions, searches: Searches): Algorithm {
-  if (algorithm !== 'auto') return algorithm;
-  return heuristicWeight > 1 ? 'astar' : searches.fastest(optimize);
-}
-
-function noticesFor({ heuristicWeight, units }: RouteOptions, snapped: Place[], places: Place[]): Notice[] {
-  const notices: Notice[] = [];
-  places.forEach((place, point) => {
-    if (place === snapped[point]) return;
-    const cause = `The road nearest to point ${point + 1} is not connected to the rest of the route`;
-    const message = `${cause}, so the point moved to one ${distanceText(place.offsetMeters, units)} away.`;
-    notices.push({ code: 'point_moved', message, point });
-  });
-  if (heuristicWeight > 1) {
-    notices.push({ code: 'approximate', message: `This route costs at most ${heuristicWeight} times the best one.` });
-  }
-  return notices;
+/** Where legs take different algorithms, the one named is not the direct query. */
+function counting(search: Search, stats: Stats): Search {
+  return (problem) => {
+    const outcome = search(problem);
+    if (stats.settled === 0 || outcome.algorithm !== 'hierarchy') stats.algorithm = outcome.algorithm;
+    stats.settled += outcome.settled;
+    return outcome;
+  };
 }
 
 /** The route without its geometry, which goes into `line` so that each caller can write it in its own form. */
 export function findRoute(map: RoadMap, searches: Searches, options: RouteOptions, line: Line | undefined): Route {
-  const { points, units, optimize } = options;
-  const costs = searches.costs(optimize);
-  const snapper = new Snapper(map, costs);
+  const { points, units, optimize, algorithm, heuristicWeight, currentWays } = options;
+  const snapper = new Snapper(map, searches.model(optimize));
   const snapped = points.map((point, index) => snapper.snap(point, index, units)[0]);
+  if (currentWays) snapped[0] = placeOnRoute(snapper, options, snapped[0]);
 
-  const algorithm = algorithmFor(options, searches);
-  const finder = new LegFinder(map.graph, costs, searches.search(algorithm, optimize, options.heuristicWeight));
-  const planner = new TripPlanner(snapper, new Stops(map.graph, costs), finder, options.turnAtStops);
-  const { cost, drives, places } = planner.plan(points, snapped);
+  const { timeZone } = map.graph.factsOf(snapped[0].road);
+  const costs = searches.costs(
+    optimize,
+    options.departAt ? readTime('departAt', options.departAt, timeZone) : Date.now(),
+  );
+  const stats: Stats = { algorithm: algorithm === 'auto' ? 'hierarchy' : algorithm, settled: 0 };
+  const search = searches.search(algorithm, heuristicWeight);
+  const usual = new TripPlanner(
+    costs,
+    options.stats ? counting(search, stats) : search,
+    options.turnAtStops,
+    map.horizonMs,
+  );
+  const { planner, movedOff, trip: best } = planWithRecovery(map, snapper, usual, points, snapped);
+  let trip = best;
 
-  const log = new TripLog(map.graph, costs, line);
-  const total = { meters: 0, milliseconds: 0 };
-  line?.begin(places[0].position);
-  const legs = drives.map((drive, leg) => {
-    const totals = drive ? log.follow(drive, places[leg], places[leg + 1]) : { meters: 0, milliseconds: 0 };
-    total.meters += totals.meters;
-    total.milliseconds += totals.milliseconds;
-    return toLeg(totals, units);
+  const notices: Notice[] = [];
+  trip.places.forEach((place, point) => {
+    if (place !== snapped[point]) notices.push(movedNotice(point, place, movedOff?.get(point), units));
   });
-  line?.finish();
+  if (heuristicWeight > 1) {
+    notices.push({ code: 'approximate', message: `This route costs at most ${heuristicWeight} times the best one.` });
+  }
+  if (currentWays) {
+    const choice = keepOrReroute(planner, searches.search('dijkstra', 1), trip, options);
+    trip = choice.trip;
+    notices.push(choice.notice);
+  }
+  const log = logTrip(costs, trip, line);
+  const diversion = options.explain && diversionNotice(planner.with({}, searches.search('auto', 1)), trip, log, units);
+  if (diversion) notices.push(diversion);
 
-  const { distance, duration } = toLeg(total, units);
+  const { distance, duration } = toLeg(log, units);
   const route: Route = {
     distance,
     units,
     duration,
-    cost,
-    text: { distance: distanceText(total.meters, units), duration: durationText(duration) },
-    points: places.map((place) => snappedPoint(map, place)),
-    legs,
-    notices: noticesFor(options, snapped, places),
+    cost: trip.cost,
+    text: { distance: distanceText(log.meters, units), duration: durationText(duration) },
+    points: trip.places.map((place) => snappedPoint(map, place)),
+    legs: log.legs.map((leg) => toLeg(leg, units)),
+    notices,
     ways: log.ways,
     attribution: ATTRIBUTION,
   };
-  if (options.stats) route.stats = { algorithm, settled: finder.settled };
+  if (options.stats) route.stats = stats;
   return route;
 }

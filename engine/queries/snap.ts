@@ -4,11 +4,11 @@ import { type Position, toPosition } from '../geo.js';
 import { forwardEdge, type Junction, NONE, reverseOf, type Road } from '../map/ids.js';
 import type { Projection } from '../map/road-index.js';
 import type { RoadMap } from '../map/road-map.js';
-import { segmentMeters } from '../map/points.js';
+import { metersInto } from '../map/stretch.js';
 import { distanceText, type Units } from '../units.js';
 import type { Point } from './requests.js';
 
-const MAX_SNAP_METERS = 2000;
+export const MAX_SNAP_METERS = 2000;
 const MAX_MOVE_METERS = 500;
 const FIRST_RADIUS_METERS = 20;
 /** A junction's position, typed with six decimals, is still that junction. */
@@ -37,7 +37,7 @@ export class Snapper {
     private readonly costs: CostModel,
   ) {}
 
-  readonly isUsable = (road: Road): boolean => {
+  private readonly isUsable = (road: Road): boolean => {
     const edge = forwardEdge(road);
     return this.costs.isOpen(edge) || this.costs.isOpen(reverseOf(edge));
   };
@@ -61,6 +61,11 @@ export class Snapper {
     ).at(0);
   }
 
+  onWays(point: Point, ways: ReadonlySet<number>, maxMeters: number): Place | undefined {
+    const { roadWay } = this.map.graph.roads;
+    return this.best(toPosition(point), maxMeters, (road) => ways.has(roadWay[road]) && this.isUsable(road), 1).at(0);
+  }
+
   private best(position: Position, maxMeters: number, accepts: (road: Road) => boolean, count: number): Place[] {
     const { roadWay } = this.map.graph.roads;
     for (let radius = FIRST_RADIUS_METERS; ; radius = Math.min(3 * radius, maxMeters)) {
@@ -79,9 +84,9 @@ export class Snapper {
     }
   }
 
-  private score({ road, offsetMeters }: Projection): number {
-    const { roads, facts } = this.map.graph;
-    const { class: roadClass, tunnel } = facts.roadFacts[roads.roadFacts[road]];
+  /** How far away a place counts as being. */
+  score({ road, offsetMeters }: Projection): number {
+    const { class: roadClass, tunnel } = this.map.graph.factsOf(road);
     let handicap = NO_HANDICAP;
     if (roadClass === 'ferry') handicap = FERRY_HANDICAP;
     else if (tunnel) handicap = TUNNEL_HANDICAP;
@@ -89,12 +94,11 @@ export class Snapper {
     return handicap.meters + handicap.factor * offsetMeters;
   }
 
-  private place(projection: Projection): Place {
-    const { firstPoint, pointPosition, roadLengthMeters, edgeTail } = this.map.graph.roads;
+  place(projection: Projection): Place {
+    const { firstPoint, roadLengthMeters, edgeTail } = this.map.graph.roads;
     const { road, offsetMeters } = projection;
     let { point, along } = projection;
-    let meters = along * segmentMeters(pointPosition, point);
-    for (let before = firstPoint[road]; before < point; before++) meters += segmentMeters(pointPosition, before);
+    const meters = metersInto(projection, this.map.graph.roads);
     let share = meters / roadLengthMeters[road];
     let junction: Junction = NONE;
     if (Math.min(meters, roadLengthMeters[road] - meters) <= AT_JUNCTION_METERS) {

@@ -18,6 +18,15 @@ export function pointFromText(field: string, text: string | undefined): Point {
   throw new MilepostError('invalid_request', `${field} ${fault}. ${advice}`);
 }
 
+/** A list with commas. An item that is no number stays text, for the schema to refuse. */
+export function numbersFromText(text: string): unknown[] {
+  return text.trim() ? text.split(',').map((item) => valueFromText(item.trim())) : [];
+}
+
+export function routeOptionFromText(name: string, text: string): unknown {
+  return name === 'currentWays' ? numbersFromText(text) : valueFromText(text);
+}
+
 export function valueFromText(text: string): string | number | boolean {
   if (text === 'true' || text === 'false') return text === 'true';
   return NUMBER.test(text) ? Number(text) : text;

@@ -11,9 +11,10 @@ export function quote(text: string): string {
 /** Of two fields that are equally near, the one that is not among those `given` is the likelier. */
 export function unknownField(name: string, known: readonly string[], given: object = {}): string {
   const typed = name.slice(0, LONGEST_QUOTE);
+  const isPrefix = (field: string): boolean => typed.startsWith(field) || (typed.length > 2 && field.startsWith(typed));
   const absentFirst = known.toSorted((a, b) => Number(a in given) - Number(b in given));
-  const nearest = known.find((field) => typed.startsWith(field)) ?? closest(typed, absentFirst);
-  const isLikely = typed.startsWith(nearest) || distance(typed, nearest) <= Math.max(2, nearest.length / 3);
+  const nearest = known.find(isPrefix) ?? closest(typed, absentFirst);
+  const isLikely = isPrefix(nearest) || distance(typed, nearest) <= Math.max(2, nearest.length / 3);
   return `Unknown field ${quote(name)}. ${isLikely ? `Did you mean "${nearest}"?` : `Use one of: ${known.join(', ')}.`}`;
 }
 

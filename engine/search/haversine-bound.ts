@@ -1,14 +1,16 @@
-import { type CostModel, INFINITE, LOCAL_ZONE_PENALTY } from '../cost/cost-model.js';
+import { INFINITE, LOCAL_ZONE_PENALTY } from '../cost/cost-model.js';
 import { haversineMeters } from '../geo.js';
-import type { Graph } from '../map/graph.js';
 import type { Bound } from './astar.js';
-import type { Problem } from './search.js';
+import { floorTerminals, type Problem } from './search.js';
 
 /** Road lengths are stored in single precision, which may round them down by less than this. */
 const LENGTH_PRECISION = 1 - 1e-6;
 
 /** The great-circle distance to the goal at the map's top speed, times `weight`. */
-export function haversineBound(graph: Graph, costs: CostModel, { goal, targets }: Problem, weight: number): Bound {
+export function haversineBound(problem: Problem, weight: number): Bound {
+  const { goal } = problem;
+  const { graph, base: costs } = problem.costs;
+  const targets = floorTerminals(problem);
   const { vertexEdge } = graph.turns;
   const costPerMeter = costs.leastCostPerMeter * LENGTH_PRECISION;
   const straightLine: Bound = (vertex) => {

@@ -1,5 +1,10 @@
+import { INFINITE } from '../cost/cost-model.js';
+import type { LiveCosts } from '../cost/live-costs.js';
 import type { Position } from '../geo.js';
-import type { Turn, Vertex } from '../map/ids.js';
+import { NONE, type Turn, type Vertex } from '../map/ids.js';
+
+export const ALGORITHMS = ['astar', 'dijkstra', 'hierarchy', 'astar-hierarchy'] as const;
+export type Algorithm = (typeof ALGORITHMS)[number];
 
 /** The end of a vertex's road, and the cost between it and the stop. */
 export interface Terminal {
@@ -7,13 +12,28 @@ export interface Terminal {
   cost: number;
 }
 
+export interface Source extends Terminal {
+  /** Milliseconds since departure. */
+  elapsed: number;
+}
+
+/** From the end of a vertex, round a turn and a share of the way along its head. With no turn (NONE), that end itself. */
+export interface Target {
+  vertex: Vertex;
+  turn: Turn;
+  share: number;
+}
+
 export interface Problem {
-  sources: readonly Terminal[];
-  targets: readonly Terminal[];
+  costs: LiveCosts;
+  sources: readonly Source[];
+  targets: readonly Target[];
   /** Where the targets lead. */
   goal: Position;
   /** Only a path that costs less than this is of interest. */
   ceiling: number;
+  /** A* gives up after settling this many vertices. */
+  mostSettled?: number;
 }
 
 export interface Path {
@@ -28,9 +48,24 @@ export interface Path {
 export interface Outcome {
   path: Path | undefined;
   settled: number;
+  algorithm: Algorithm;
+  /** There is no answer yet, rather than no path. */
+  gaveUp?: boolean;
 }
 
 export type Search = (problem: Problem) => Outcome;
+
+export function targetCost(costs: LiveCosts, { vertex, turn, share }: Target, elapsed: number): number {
+  return turn === NONE ? 0 : costs.turnCost(vertex, turn, share, elapsed);
+}
+
+/** The targets as they cost with no closure, which is never more than they really do. */
+export function floorTerminals({ targets, costs }: Problem): Terminal[] {
+  return targets.map(({ vertex, turn, share }) => ({
+    vertex,
+    cost: turn === NONE ? 0 : costs.base.turnCost(vertex, turn, share),
+  }));
+}
 
 /** The index of the cheapest terminal at a vertex, or -1. */
 export function cheapestAt(terminals: readonly Terminal[], vertex: Vertex): number {
@@ -40,4 +75,26 @@ export function cheapestAt(terminals: readonly Terminal[], vertex: Vertex): numb
     if (cheapest < 0 || terminals[index].cost < terminals[cheapest].cost) cheapest = index;
   }
   return cheapest;
+}
+
+/** Whether a path has any road with a closure on it, past its source's. */
+export function meetsClosure({ costs, targets }: Problem, { turns, target }: Path): boolean {
+  const last = targets[target].turn;
+  return (
+    costs.hasClosures &&
+    (turns.some((turn) => costs.leadsToClosure(turn)) || (last !== NONE && costs.leadsToClosure(last)))
+  );
+}
+
+/** Drives a path under the problem's costs: what it really costs, and when it gets to its target's vertex. */
+export function retrace({ costs, sources, targets }: Problem, path: Path): { cost: number; elapsed: number } {
+  const { vertexEdge, turnHead } = costs.graph.turns;
+  const { isTimed } = costs;
+  let { vertex, cost, elapsed } = sources[cheapestAt(sources, path.source)];
+  for (const turn of path.turns) {
+    cost += costs.turnCost(vertex, turn, 1, elapsed);
+    vertex = turnHead[turn];
+    if (isTimed) elapsed += costs.durationMs(turn, vertexEdge[vertex], 0, 1, elapsed);
+  }
+  return { cost: Math.min(cost + targetCost(costs, targets[path.target], elapsed), INFINITE), elapsed };
 }

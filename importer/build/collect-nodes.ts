@@ -2,7 +2,7 @@ import { HALF_TURN_E7 } from '../../engine/geo.js';
 import { NONE } from '../../engine/map/ids.js';
 import { Interner } from '../interner.js';
 import type { NodeVisitor, Tags } from '../read/osm.js';
-import { remember } from '../remember.js';
+import { remember } from '../../engine/remember.js';
 import type { Tally } from '../report.js';
 import { hasUnreadCondition } from '../rules/conditions.js';
 import { NODE_FILTER, type NodeRules, readNode } from '../rules/nodes.js';

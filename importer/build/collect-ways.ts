@@ -1,7 +1,7 @@
 import type { Label } from '../../engine/map/facts.js';
 import { Interner } from '../interner.js';
 import { List } from '../list.js';
-import { remember } from '../remember.js';
+import { remember } from '../../engine/remember.js';
 import type { Member, TagFilter, Tags, WayVisitor } from '../read/osm.js';
 import type { Tally } from '../report.js';
 import { hasUnreadCondition } from '../rules/conditions.js';

@@ -2,7 +2,7 @@ import { HALF_TURN_E7 } from '../../engine/geo.js';
 import { IdIndex } from '../../engine/map/id-index.js';
 import { type Junction, NONE } from '../../engine/map/ids.js';
 import { List } from '../list.js';
-import { remember } from '../remember.js';
+import { remember } from '../../engine/remember.js';
 import type { NodeCollector } from './collect-nodes.js';
 import type { Pieces } from './pieces.js';
 

@@ -1,6 +1,7 @@
 // Finds the edges that a turn restriction's members mean.
-import { type Edge, forwardEdge, reverseOf, type Road, roadOf } from '../../engine/map/ids.js';
+import { type Edge, reverseOf, type Road, roadOf } from '../../engine/map/ids.js';
 import { startPoint } from '../../engine/map/points.js';
+import { edgesOf } from '../../engine/map/stretch.js';
 import type { Member } from '../read/osm.js';
 import type { SkipReason, Tally } from '../report.js';
 import type { Maneuver, TurnRule } from '../rules/restrictions.js';
@@ -118,9 +119,7 @@ class PathFinder {
   }
 
   private openEdges(way: number): Edge[] {
-    return (this.roadsByWay.get(way) ?? [])
-      .flatMap((road) => [forwardEdge(road), reverseOf(forwardEdge(road))])
-      .filter((edge) => this.edges.isEverOpen(edge));
+    return (this.roadsByWay.get(way) ?? []).flatMap(edgesOf).filter((edge) => this.edges.isEverOpen(edge));
   }
 
   private endNode(edge: Edge): number {

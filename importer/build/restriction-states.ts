@@ -1,6 +1,6 @@
 import { type TurnBan, VEHICLE_TYPES } from '../../engine/map/facts.js';
 import type { Edge } from '../../engine/map/ids.js';
-import { remember } from '../remember.js';
+import { remember } from '../../engine/remember.js';
 import type { PathRule } from './restriction-paths.js';
 
 /** A rule whose path has been followed up to, but not including, `path[next]`. */

@@ -2,7 +2,7 @@ import type { RoadFacts } from '../../engine/map/facts.js';
 import type { RoadColumns } from '../../engine/map/format.js';
 import { segmentMeters } from '../../engine/map/points.js';
 import { Interner } from '../interner.js';
-import { remember } from '../remember.js';
+import { remember } from '../../engine/remember.js';
 import type { NodeRules } from '../rules/nodes.js';
 import { Regions } from '../rules/regions.js';
 import type { NodeCollector } from './collect-nodes.js';

@@ -1,7 +1,7 @@
 // Reads `*:conditional` values: `no @ (Mo-Fr 07:00-09:00 AND weight>7.5); yes @ delivery`.
 import type { Condition, Dimension, Timed } from '../../engine/map/facts.js';
 import { readPeriods } from './periods.js';
-import { readMeasure } from './values.js';
+import { readMeasure } from '../../engine/measures.js';
 
 type Circumstance = NonNullable<Condition['circumstances']>[number];
 type Size = NonNullable<Condition['sizes']>[number];

@@ -1,6 +1,6 @@
 import { type ByVehicle, type Rule, VEHICLE_TYPES, type VehicleType } from '../../engine/map/facts.js';
 import type { Tags } from '../read/osm.js';
-import { remember } from '../remember.js';
+import { remember } from '../../engine/remember.js';
 import { readConditional } from './conditions.js';
 
 export type Direction = 'forward' | 'backward';

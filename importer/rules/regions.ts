@@ -3,7 +3,7 @@ import timeZoneAt from '@photostructure/tz-lookup';
 import { E7 } from '../../engine/geo.js';
 import type { Region } from '../../engine/map/facts.js';
 import { Interner } from '../interner.js';
-import { remember } from '../remember.js';
+import { remember } from '../../engine/remember.js';
 
 /** About a kilometre, which is as fine as the borders in the two lookups. */
 const CELL_E7 = 100_000;

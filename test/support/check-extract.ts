@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { seededRandom } from '../../bench/trips.js';
-import { ALGORITHMS } from '../../engine/searches.js';
+import { ALGORITHMS } from '../../engine/search/search.js';
 import { importMap, openMap } from '../../index.js';
 import { unlessNoRoute } from '../../bench/milepost.js';
 import { mayDrive } from './car-rules.js';

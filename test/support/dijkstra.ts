@@ -4,7 +4,7 @@ import { isLocal, isReverse, mayDrive } from './car-rules.js';
 import { metersBetween } from './geometry.js';
 
 /** The textbook algorithm. `expand` yields [state, cost] pairs, and the state 'goal' ends it. */
-function dijkstra(starts, expand, keyOf = (state) => state) {
+export function dijkstra(starts, expand, keyOf = (state) => state) {
   const open = [...starts];
   const settled = new Set();
   while (open.length > 0) {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { readDocument } from '../../engine/map/document.js';
 import { MapFile } from '../../engine/map/map-file.js';
-import { ALGORITHMS } from '../../engine/searches.js';
+import { ALGORITHMS } from '../../engine/search/search.js';
 import { importMap, openMap } from '../../index.js';
 import { METERS_PER_DEGREE } from './geometry.js';
 import { scratchFolder } from './scratch.js';
@@ -14,8 +14,7 @@ export const BRITAIN = { lat: 52, lon: -1 };
 export const USA = { lat: 40, lon: -100 };
 export const ONEWAY = { oneway: 'yes' };
 
-export async function importExtract(extract, pbfOptions) {
-  const folder = scratchFolder();
+export async function importExtract(extract, pbfOptions, folder = scratchFolder()) {
   writeFileSync(join(folder, 'drawn.osm.pbf'), writePbf(extract, pbfOptions));
   const report = await importMap(join(folder, 'drawn.osm.pbf'), { out: join(folder, 'drawn.db') });
   return { report, router: openMap(report.path) };
@@ -37,7 +36,17 @@ export function routeOrCode(router, request) {
  * A turn rule is [tags or value, from, via, to], where a single letter is a node and a space separates members.
  */
 export async function draw(picture, ways, options = {}) {
-  const { nodes = {}, turns = [], origin = GERMANY, scale = 25, at = {}, missing = '', firstId = 1, pbf } = options;
+  const {
+    nodes = {},
+    turns = [],
+    origin = GERMANY,
+    scale = 25,
+    at = {},
+    missing = '',
+    firstId = 1,
+    folder,
+    pbf,
+  } = options;
   const places = {};
   picture.split('\n').forEach((line, row) => {
     for (const { 0: letter, index: column } of line.matchAll(/[a-z]/gi)) {
@@ -78,14 +87,15 @@ export async function draw(picture, ways, options = {}) {
       })),
     },
     pbf,
+    folder,
   );
 
   /** Through the stops, by every algorithm. They must agree. */
   const route = (stops, request = {}) => {
     const points = [...stops].map((letter) => places[letter]);
-    const answers = ALGORITHMS.map((algorithm) => routeOrCode(router, { points, algorithm, ...request }));
+    const answers = [...ALGORITHMS, 'auto'].map((algorithm) => routeOrCode(router, { points, algorithm, ...request }));
     expect(answers.map((answer) => answer.cost ?? answer)).toEqual(answers.map(() => answers[0].cost ?? answers[0]));
-    return answers.at(-2);
+    return answers.at(-1);
   };
   const letterAt = ([lon, lat]) =>
     Object.keys(places).find((letter) => Math.hypot(places[letter].lat - lat, places[letter].lon - lon) < 1e-6) ?? '*';
@@ -97,6 +107,14 @@ export async function draw(picture, ways, options = {}) {
     route,
     nodeId,
     wayId,
+    closures: router.closures,
+    /** A GeoJSON line through the letters. */
+    line: (letters) => ({
+      type: 'LineString',
+      coordinates: [...letters].map((letter) => [places[letter].lon, places[letter].lat]),
+    }),
+    /** What a closure covers, as the letters on each of its lines. */
+    covered: ({ roads }) => roads.features.map(({ geometry }) => geometry.coordinates.map(letterAt).join('')).join(' '),
     /** The letters on the route's line, with `*` for an unnamed place; or the error's code. */
     path(stops, request) {
       const answer = route(stops, request);

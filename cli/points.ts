@@ -1,0 +1,9 @@
+import type { Point } from '../engine/queries/requests.js';
+import { pointFromText } from '../engine/queries/typed-text.js';
+
+export function pointsFrom(words: string[]): Point[] {
+  // A point pasted from a web map has a space after its comma, and the shell splits it there.
+  const texts: string[] = [];
+  for (const word of words) texts.push(texts.at(-1)?.endsWith(',') ? `${texts.pop() ?? ''}${word}` : word);
+  return texts.map((text, index) => pointFromText(`Point ${index + 1}`, text));
+}

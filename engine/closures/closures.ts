@@ -1,0 +1,121 @@
+import { randomUUID } from 'node:crypto';
+import type { Background } from '../background.js';
+import { MilepostError } from '../errors.js';
+import type { RoadMap } from '../map/road-map.js';
+import { quote, validate } from '../queries/validate.js';
+import { remember } from '../remember.js';
+import { readTime } from '../time.js';
+import type { ClosureChange, Closures } from './api.js';
+import { type ClosureState, type Entry } from './closure-state.js';
+import { editFor, makeRecord, REPLY_FIELDS } from './record.js';
+import { closureId, closureRequest, type ClosureTerms, type ListRequest, listRequest } from './schema.js';
+import type { StoredChange } from './store.js';
+
+function readTerms(request: unknown): ClosureTerms {
+  const isObject = typeof request === 'object' && request !== null && !Array.isArray(request);
+  return validate(
+    closureRequest,
+    isObject ? Object.fromEntries(Object.entries(request).filter(([key]) => !REPLY_FIELDS.includes(key))) : request,
+  );
+}
+
+function touchesBox({ record }: Entry, [west, south, east, north]: number[]): boolean {
+  return record.roads.some(({ geometry: { coordinates } }) =>
+    coordinates.slice(1).some(([lon, lat], index) => {
+      const [fromLon, fromLat] = coordinates[index];
+      return (
+        Math.max(lon, fromLon) >= west &&
+        Math.min(lon, fromLon) <= east &&
+        Math.max(lat, fromLat) >= south &&
+        Math.min(lat, fromLat) <= north
+      );
+    }),
+  );
+}
+
+function filterFor(request: ListRequest): (entry: Entry) => boolean {
+  const { bbox, at, from = at, until, source } = validate(listRequest, request);
+  const spans = new Map<string, [number, number]>();
+  const spanIn = (zone: string): [number, number] => {
+    const start = from ? readTime(at ? 'at' : 'from', from, zone) : -Infinity;
+    return [start, at ? start + 1 : until ? readTime('until', until, zone, true) : Infinity];
+  };
+  return (entry) => {
+    const { record, timetable } = entry;
+    if ((source !== undefined && record.source !== source) || (bbox && !touchesBox(entry, bbox))) return false;
+    return (
+      !(from ?? until) || timetable.isEverInForce(...remember(spans, record.timeZone, () => spanIn(record.timeZone)))
+    );
+  };
+}
+
+/** Runs a write, turning what it throws into a rejection. */
+const promised = <Result>(write: () => Result): Promise<Result> =>
+  new Promise((resolve) => {
+    resolve(write());
+  });
+
+export function createClosures(map: RoadMap, state: ClosureState, background: Background): Closures {
+  function existing(id: string): Entry {
+    state.refresh();
+    const entry = state.entries.get(validate(closureId, id));
+    if (!entry) throw new MilepostError('not_found', `There is no closure ${quote(id)}.`);
+    return entry;
+  }
+
+  function put(id: string, request: unknown): ReturnType<Closures['put']> {
+    return promised(() => {
+      state.refresh();
+      const before = state.entries.get(validate(closureId, id))?.record;
+      const record = makeRecord(map, id, readTerms(request), before?.source, before);
+      let isNew = false;
+      state.write(() => {
+        isNew = !state.entries.has(id);
+        return editFor(record, state.entries.get(id)?.record);
+      });
+      return { closure: state.show(state.entries.get(id) ?? state.entryFor(record)), isNew };
+    });
+  }
+
+  const show = ({ revision, action, at, record }: StoredChange, entry = state.entryFor(record)): ClosureChange => ({
+    revision,
+    action,
+    at,
+    closure: state.show(entry),
+  });
+
+  return {
+    add: async (request) => (await put(randomUUID(), request)).closure,
+    put,
+    get: (id) => state.show(existing(id)),
+    list(request = {}) {
+      const accepts = filterFor(request);
+      state.refresh();
+      return [...state.entries.values()].filter(accepts).map((entry) => state.show(entry));
+    },
+    remove: (id) =>
+      promised(() => {
+        existing(id);
+        state.write(() => [{ action: 'deleted', record: existing(id).record }]);
+      }),
+    // The readers of XML and CSV are loaded only by a program that needs them.
+    import: async (feed, options) =>
+      (await import('./import-feed.js')).importFeed(map, state, background, feed, options),
+    history(id) {
+      const changes = state.store.historyOf(validate(closureId, id));
+      if (changes.length === 0) existing(id);
+      return changes.map((change) => show(change));
+    },
+    changesSince: (revision, limit) => state.store.since(revision, limit).map((change) => show(change)),
+    watch(listener) {
+      const forward = (change: StoredChange, entry: Entry): void => {
+        // Later, so that a listener's error or its own write cannot disturb the write that it hears of.
+        const shown = show(change, entry);
+        queueMicrotask(() => {
+          listener(shown);
+        });
+      };
+      return state.watch(forward);
+    },
+  };
+}

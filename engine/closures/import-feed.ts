@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import type { Background, Work } from '../background.js';
+import { MilepostError } from '../errors.js';
+import type { RoadMap } from '../map/road-map.js';
+import { fields } from '../queries/fields.js';
+import { validate } from '../queries/validate.js';
+import type { FeedOptions, FeedReport } from './api.js';
+import type { ClosureState } from './closure-state.js';
+import type { FeedRecord } from './feeds/feed.js';
+import { readFeed } from './feeds/read-feed.js';
+import { type ClosureRecord, editFor, makeRecord } from './record.js';
+import { closureId, closureRequest } from './schema.js';
+import type { Edit } from './store.js';
+
+const sourceError = 'Give a name of up to 60 letters, digits, spaces, dots, dashes and underscores.';
+const feedOptions = fields(
+  { source: z.string({ error: sourceError }).regex(/^[\p{L}\p{M}\p{N} ._-]{1,60}$/u, { error: sourceError }) },
+  'an object with "source"',
+);
+
+interface Resolved {
+  records: Map<string, ClosureRecord>;
+  /** Ids of records that could not be read. What they closed last time must not reopen for a typing error. */
+  unreadable: Set<string>;
+  notApplied: FeedReport['notApplied'];
+}
+
+/** Stable from one import to the next, so that an unchanged record makes no change. */
+function idFor(source: string, record: FeedRecord): string {
+  const named = closureId.safeParse(`${source}:${record.id ?? ''}`).data;
+  if (record.id && named) return named;
+  const content = record.id ?? JSON.stringify('closure' in record ? record.closure : record.where);
+  return `${source}:${createHash('sha256').update(content).digest('hex').slice(0, 16)}`;
+}
+
+function* resolve(map: RoadMap, state: ClosureState, source: string, feed: FeedRecord[]): Work<Resolved> {
+  const resolved: Resolved = { records: new Map(), unreadable: new Set(), notApplied: [] };
+  const copies = new Map<string, number>();
+  let readCount = 0;
+  for (const record of feed) {
+    const sharedId = idFor(source, record);
+    const copy = (copies.get(sharedId) ?? 0) + 1;
+    copies.set(sharedId, copy);
+    const id = copy > 1 ? `${sharedId.slice(0, 190)}~${copy}` : sharedId;
+    const skip = (reason: string, isUnreadable = false): void => {
+      resolved.notApplied.push({ where: record.where, ...(record.id ? { id: record.id } : {}), reason });
+      if (isUnreadable) resolved.unreadable.add(id);
+      else readCount++;
+    };
+    try {
+      if ('skipped' in record) skip(record.skipped, record.isUnreadable);
+      else
+        resolved.records.set(
+          id,
+          makeRecord(map, id, validate(closureRequest, record.closure), source, state.entries.get(id)?.record),
+        );
+    } catch (error) {
+      if (!(error instanceof MilepostError)) throw error;
+      skip(error.message, error.code !== 'off_map');
+    }
+    yield;
+  }
+  if (feed.length > 0 && readCount + resolved.records.size === 0) {
+    const [{ where, reason }] = resolved.notApplied;
+    throw new MilepostError(
+      'invalid_request',
+      `No record could be read, so nothing was changed. In ${where}: ${reason}`,
+    );
+  }
+  return resolved;
+}
+
+export async function importFeed(
+  map: RoadMap,
+  state: ClosureState,
+  background: Background,
+  content: Uint8Array | string,
+  options: FeedOptions,
+): Promise<FeedReport> {
+  const { source } = validate(feedOptions, options);
+  const { format, records: feed } = readFeed(content);
+  state.refresh();
+  const { records, unreadable, notApplied } = await background.run(resolve(map, state, source, feed));
+
+  let edits: Edit[] = [];
+  const current = (): ClosureRecord[] =>
+    [...state.entries.values()].map(({ record }) => record).filter((record) => record.source === source);
+  state.write(() => {
+    // A record with no id cannot be told from the others once it is mistyped, so then none of them is dropped.
+    const keepsAll = feed.some(({ id }) => !id) && unreadable.size > 0;
+    const dropped = current().filter(({ id }) => !records.has(id) && !unreadable.has(id) && !keepsAll);
+    edits = [
+      ...dropped.map((record): Edit => ({ action: 'deleted', record })),
+      ...[...records.values()].flatMap((record) => editFor(record, state.entries.get(record.id)?.record)),
+    ];
+    return edits;
+  });
+  const [created, updated, deleted] = ['created', 'updated', 'deleted'].map(
+    (kind) => edits.filter(({ action }) => action === kind).length,
+  );
+  return { source, format, applied: current().map(({ id }) => id), created, updated, deleted, notApplied };
+}

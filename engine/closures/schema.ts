@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { VEHICLE_TYPES } from '../map/facts.js';
+import { readMeasure } from '../measures.js';
+import { between, fields, flag, limitedList, oneOf, point, time } from '../queries/fields.js';
+
+export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const;
+export const MAX_POSITIONS = 20_000;
+const MAX_REASON_LENGTH = 2000;
+const MAX_WINDOWS = 50;
+
+/** Longitude, latitude, and perhaps an altitude. */
+const position = z.tuple([between(-180, 180), between(-90, 90)], z.number(), { error: 'Give [longitude, latitude].' });
+const positions = (least: number): z.ZodType<number[][], number[][]> =>
+  limitedList(position, least, MAX_POSITIONS, 'positions');
+const parts = <Part>(part: z.ZodType<Part, Part>): z.ZodType<Part[], Part[]> =>
+  limitedList(part, 1, MAX_POSITIONS, 'parts');
+
+// GeoJSON allows members of its own, such as `bbox`, so these objects are not strict.
+const geometry = z
+  .discriminatedUnion(
+    'type',
+    [
+      z.object({ type: z.literal('LineString'), coordinates: positions(2) }),
+      z.object({ type: z.literal('MultiLineString'), coordinates: parts(positions(2)) }),
+      z.object({ type: z.literal('Polygon'), coordinates: parts(positions(3)) }),
+      z.object({ type: z.literal('MultiPolygon'), coordinates: parts(parts(positions(3))) }),
+    ],
+    { error: 'Give a GeoJSON LineString, MultiLineString, Polygon or MultiPolygon.' },
+  )
+  .refine(({ coordinates }) => (coordinates as unknown[]).flat(3).length <= 3 * MAX_POSITIONS, {
+    error: `Give at most ${MAX_POSITIONS} positions in all.`,
+  });
+
+function measure(dimension: 'height' | 'width' | 'weight', example: string): z.ZodType<number, number | string> {
+  const error = `Give a positive number of ${dimension === 'weight' ? 'tonnes' : 'metres'}, or text with its unit such as ${example}.`;
+  return z
+    .union([z.number(), z.string().max(50)], { error })
+    .transform((value) => readMeasure(String(value).trim().toLowerCase(), dimension))
+    .pipe(z.number({ error }));
+}
+
+const clockError = 'Give a time of day such as "22:00".';
+const clock = z.string({ error: clockError }).regex(/^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/, { error: clockError });
+
+/** An `until` that is not after `from` is on the next day. */
+const window = fields(
+  {
+    days: limitedList(oneOf(WEEKDAYS), 1, 7, 'days').optional(),
+    from: clock.default('00:00'),
+    until: clock.default('24:00'),
+  },
+  'an object such as {"days": ["mon"], "from": "22:00", "until": "05:00"}',
+);
+
+export const closureRequest = fields(
+  {
+    way: z.int({ error: 'Give an OSM way id.' }).optional(),
+    point: point.optional(),
+    geometry: geometry.optional(),
+    direction: oneOf(['both', 'forward', 'backward']).optional(),
+    heading: between(0, 360).optional(),
+    from: time.optional(),
+    until: time.optional(),
+    schedule: limitedList(window, 1, MAX_WINDOWS, 'windows').optional(),
+    vehicles: limitedList(oneOf(VEHICLE_TYPES), 1, VEHICLE_TYPES.length, 'vehicles').optional(),
+    reason: z
+      .string({ error: 'Give text.' })
+      .max(MAX_REASON_LENGTH, { error: `Give at most ${MAX_REASON_LENGTH} characters.` })
+      .optional(),
+    speedKmh: between(1, 300).optional(),
+    maxHeight: measure('height', `"12'6\\""`).optional(),
+    maxWidth: measure('width', '"8 ft"').optional(),
+    maxWeight: measure('weight', '"8000 lb"').optional(),
+    localAccess: flag.optional(),
+  },
+  'an object with "way", "point" or "geometry"',
+)
+  .refine(
+    (closure) => [closure.way, closure.point, closure.geometry].filter((place) => place !== undefined).length === 1,
+    {
+      error: 'Give exactly one of "way", "point" and "geometry".',
+    },
+  )
+  .refine(({ heading, point }) => heading === undefined || point, {
+    path: ['heading'],
+    error: 'Only a point takes a heading.',
+  })
+  .refine(
+    ({ direction = 'both', point, geometry }) => direction === 'both' || !(point ?? geometry?.type.endsWith('Polygon')),
+    {
+      path: ['direction'],
+      error: 'Only a way or a line has a direction. A point takes a heading, and a polygon shuts both directions.',
+    },
+  );
+
+const idError = 'Give 1 to 200 characters of text, other than "events" and "import".';
+export const closureId = z
+  .string({ error: idError })
+  .regex(/^(?!(events|import|\.\.?)$)\P{Cc}{1,200}$/iu, { error: idError });
+
+export const listRequest = fields(
+  {
+    bbox: z
+      .tuple([between(-180, 180), between(-90, 90), between(-180, 180), between(-90, 90)], {
+        error: 'Give west, south, east and north.',
+      })
+      .refine(([west, south, east, north]) => west <= east && south <= north, {
+        error: 'Give west, south, east and north, in that order.',
+      })
+      .optional(),
+    at: time.optional(),
+    from: time.optional(),
+    until: time.optional(),
+    source: z.string({ error: 'Give text.' }).optional(),
+  },
+  'an object',
+).refine(({ at, from, until }) => at === undefined || (from ?? until) === undefined, {
+  error: 'Give "at", or "from" and "until", not both.',
+});
+
+export type ClosureRequest = z.input<typeof closureRequest>;
+export type ClosureTerms = z.output<typeof closureRequest>;
+export type ListRequest = z.input<typeof listRequest>;
+export type Window = z.output<typeof window>;

@@ -1,0 +1,53 @@
+// The parts that request schemas are made of, each with an error that says what to give.
+import { z } from 'zod';
+import { unknownField } from './validate.js';
+
+export function fields<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  expected: string,
+): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? unknownField(issue.keys[0], Object.keys(shape), issue.input)
+        : `Give ${expected}.`,
+  });
+}
+
+export function between(least: number, most: number): z.ZodNumber {
+  const error = `Give a number from ${least} to ${most}.`;
+  return z.number({ error }).min(least, { error }).max(most, { error });
+}
+
+export function oneOf<const Values extends readonly string[]>(
+  values: Values,
+): z.ZodEnum<z.util.ToEnum<Values[number]>> {
+  return z.enum(values, { error: `Give one of: ${values.join(', ')}.` });
+}
+
+/** The count is checked first, so that a huge list is refused without being read. */
+export function limitedList<Output, Input>(
+  item: z.ZodType<Output, Input>,
+  least: number,
+  most: number,
+  noun: string,
+): z.ZodType<Output[], Input[]> {
+  return z
+    .array(z.custom<Input>(), { error: `Give a list of ${noun}.` })
+    .min(least, { error: least === 1 ? 'Give at least one.' : `Give at least ${least} ${noun}.` })
+    .max(most, { error: `Give at most ${most} ${noun}.` })
+    .pipe(z.array(item));
+}
+
+export const filePath = z.string({ error: 'Give the path of a file, as a string.' }).min(1);
+export const flag = z.boolean({ error: 'Give true or false.' });
+export const point = fields(
+  { lat: between(-90, 90), lon: between(-180, 180) },
+  'a point such as {"lat": 60.17, "lon": 24.94}',
+);
+
+const timeError = 'Give an ISO 8601 time such as 2027-03-01T07:30 or 2027-03-01T07:30:00+01:00.';
+/** Only the form. A time with no offset cannot be read until its place is known. */
+export const time = z
+  .string({ error: timeError })
+  .regex(/^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d([.,]\d{1,9})?)?(Z|[+ -]\d\d(:?\d\d)?)?)?$/i, { error: timeError });

@@ -1,0 +1,46 @@
+import type { Background } from '../background.js';
+import { MilepostError } from '../errors.js';
+import type { RoadMap } from '../map/road-map.js';
+import { validate } from '../queries/validate.js';
+import type { Searches } from '../searches.js';
+import { readTime } from '../time.js';
+import { type Speeds, type SpeedsReport, type SpeedsRequest, speedsRequest } from './api.js';
+import { speedsBySegment } from './segment-csv.js';
+import { speedsByWay } from './speed-table.js';
+
+export function createSpeeds(map: RoadMap, searches: Searches, background: Background): Speeds {
+  async function set(request: SpeedsRequest): Promise<SpeedsReport> {
+    const { speeds = [], csv, ttlSeconds, expiresAt } = validate(speedsRequest, request);
+    const expiry = expiresAt
+      ? readTime('expiresAt', expiresAt, map.info.timeZones[0], true)
+      : Date.now() + 1000 * ttlSeconds;
+    if (expiry <= Date.now()) throw new MilepostError('invalid_request', 'expiresAt: Give a time in the future.');
+    const work = csv === undefined ? speedsByWay(map, speeds) : speedsBySegment(map, searches.model('time'), csv);
+    const { msPerMeter, report } = await background.run(work);
+    if (report.applied === 0) {
+      const first = report.notApplied.map(({ where, reason }) => `In ${where}: ${reason}`).at(0);
+      throw new MilepostError(
+        'invalid_request',
+        `No speed could be applied, so nothing was changed. ${first ?? 'There are none.'}`,
+      );
+    }
+    await searches.setTraffic(msPerMeter, expiry);
+    return { ...report, expiresAt: new Date(expiry).toISOString() };
+  }
+
+  // Updates take effect in the order that they were made, however long each takes.
+  let last: Promise<unknown> = Promise.resolve();
+  function inTurn<Result>(update: () => Result | Promise<Result>): Promise<Result> {
+    const result = last.then(update);
+    last = result.catch(() => undefined);
+    return result;
+  }
+
+  return {
+    set: (request) => inTurn(() => set(request)),
+    clear: () =>
+      inTurn(() => {
+        searches.clearTraffic();
+      }),
+  };
+}
