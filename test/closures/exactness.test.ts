@@ -14,6 +14,7 @@ import { routeRequest } from '../../engine/queries/requests.js';
 import { findRoute } from '../../engine/queries/route.js';
 import { Snapper } from '../../engine/queries/snap.js';
 import { ALGORITHMS } from '../../engine/search/search.js';
+import { isWalledIn } from '../../engine/search/walled-in.js';
 import { Searches } from '../../engine/searches.js';
 import { createSpeeds } from '../../engine/speeds/speeds.js';
 import { mayDrive } from '../support/car-rules.js';
@@ -30,7 +31,7 @@ const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
 afterEach(() => vi.useRealTimers());
 
 /** The router's parts, so that the test can stop the background work anywhere and look at the metric. */
-function assemble(path) {
+function assemble(path, seen) {
   const file = new MapFile(path);
   const map = new RoadMap(file);
   const state = new ClosureState(map, new ClosureStore(join(scratchFolder(), 'closures.sqlite')));
@@ -38,6 +39,15 @@ function assemble(path) {
   const searches = new Searches(map, state.effects, background);
   // Time owed depends on the machine, and the test must not.
   background.owe = () => {};
+  // These maps are too small for a search to give up and look for walls, so the look is checked beside Dijkstra.
+  const choose = searches.search.bind(searches);
+  searches.search = (algorithm, weight) => (problem) => {
+    const search = choose(algorithm, weight);
+    const outcome = search(problem);
+    if (algorithm === 'dijkstra' && isWalledIn(problem, search))
+      seen.add(outcome.path ? 'wrongly walled in' : 'walled in');
+    return outcome;
+  };
   return {
     map,
     searches,
@@ -55,7 +65,7 @@ async function run(seed, seen) {
   const { router, report } = await importExtract(extract);
   router.close();
   vi.useFakeTimers({ toFake: ['Date', 'setImmediate'], now: Date.UTC(2027, 2, 1, 12) });
-  const engine = assemble(report.path);
+  const engine = assemble(report.path, seen);
   const { map, searches, background, closures } = engine;
   const { roadWay } = map.graph.roads;
   const snap = (point) => new Snapper(map, searches.model('time')).snap(point, 0, 'km')[0];
@@ -180,5 +190,13 @@ test('after each change of closures, speeds or the clock, every algorithm equals
   const seen = new Set();
   const property = fc.asyncProperty(fc.noShrink(fc.integer({ min: 1, max: 2 ** 30 })), (seed) => run(seed, seen));
   await fc.assert(property, { seed: 4, numRuns: Number(process.env.RANDOM_MAPS ?? 20) });
-  expect([...seen].sort()).toEqual(['astar', 'astar-hierarchy', 'hierarchy', 'no_route', 'patched', 'point_moved']);
+  expect([...seen].sort()).toEqual([
+    'astar',
+    'astar-hierarchy',
+    'hierarchy',
+    'no_route',
+    'patched',
+    'point_moved',
+    'walled in',
+  ]);
 });
