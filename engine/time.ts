@@ -25,7 +25,9 @@ export function withOffset(field: string, text: string, zone: string, isEnd = fa
     .replace(' ', '+');
   const parsed = dateTime().fromISO(iso, { zone, setZone: true });
   if (!parsed.isValid) throw new MilepostError('invalid_request', `${field}: There is no such time as ${text}.`);
-  return parsed.plus({ days: isEnd && !iso.includes('T') ? 1 : 0 }).toISO({ suppressMilliseconds: true });
+  // 9999-12-31 stands for "no end", and the day after it has no four-digit year.
+  const addsDay = isEnd && !iso.includes('T') && iso !== '9999-12-31';
+  return parsed.plus({ days: addsDay ? 1 : 0 }).toISO({ suppressMilliseconds: true });
 }
 
 export function readTime(field: string, text: string, zone: string, isEnd = false): number {

@@ -12,7 +12,10 @@ const eventText = (change: ClosureChange): string =>
 export function streamClosureEvents(closures: Closures): RequestHandler {
   return (request, response) => {
     const lastEventId = request.header('Last-Event-ID') ?? '';
-    let sent = /^\d+$/.test(lastEventId) ? Number(lastEventId) : undefined;
+    let sent = /^\d{1,15}$/.test(lastEventId) ? Number(lastEventId) : undefined;
+    // An id that the history does not reach is from a file that has since been reset, so everything in this one is news.
+    if (sent && closures.changesSince(sent - 1, 1).length === 0) sent = 0;
+    let lastHeard = 0;
     const sendNew = (): void => {
       while (sent !== undefined && !response.writableNeedDrain && !response.destroyed) {
         const changes = closures.changesSince(sent, REPLAY_BATCH);
@@ -31,7 +34,8 @@ export function streamClosureEvents(closures: Closures): RequestHandler {
     };
 
     const stopWatching = closures.watch(({ revision }) => {
-      sent ??= revision - 1;
+      if (sent === undefined || revision <= lastHeard) sent = revision - 1;
+      lastHeard = revision;
       if (revision > sent) trySendNew();
     });
     const heartbeat = setInterval(() => response.writableNeedDrain || response.write(':\n\n'), HEARTBEAT_MS);
@@ -45,6 +49,7 @@ export function streamClosureEvents(closures: Closures): RequestHandler {
       'X-Accel-Buffering': 'no',
     });
     response.write(':\n\n');
-    trySendNew();
+    if (request.method === 'HEAD') response.end();
+    else trySendNew();
   };
 }

@@ -1,8 +1,7 @@
 import { CAR } from '../cost/vehicle.js';
 import type { RoadMap } from '../map/road-map.js';
 import { type Effect, effectOn, Effects } from './effects.js';
-import type { Location } from './locate.js';
-import { type Closure, type ClosureRecord, drawRoads, relocate } from './record.js';
+import { type Closure, type ClosureRecord, drawRoads, type Located, relocate } from './record.js';
 import type { ClosureStore, Edit, StoredChange } from './store.js';
 import { Timetable } from './timetable.js';
 
@@ -10,9 +9,7 @@ import { Timetable } from './timetable.js';
 const POLL_MS = 100;
 
 /** A closure on this map. */
-export interface Entry {
-  record: ClosureRecord;
-  location: Location;
+export interface Entry extends Located {
   timetable: Timetable;
   effect?: Effect;
 }
@@ -24,7 +21,7 @@ export class ClosureState {
   readonly entries = new Map<string, Entry>();
   readonly effects: Effects;
   private readonly listeners = new Set<Listener>();
-  private revision: number;
+  private revision = 0;
   private poll?: NodeJS.Timeout;
   private polledAt = performance.now();
 
@@ -33,9 +30,7 @@ export class ClosureState {
     readonly store: ClosureStore,
   ) {
     this.effects = new Effects(map.graph.roads.edgeTail.length);
-    const { revision, changes } = store.snapshot();
-    for (const change of changes) this.apply(change);
-    this.revision = revision;
+    this.load();
   }
 
   refreshIfStale(): void {
@@ -43,6 +38,7 @@ export class ClosureState {
   }
 
   refresh(): void {
+    if (this.store.letGoIfReplaced()) this.load();
     const applied = this.store.since(this.revision).map((change) => ({ change, entry: this.apply(change) }));
     this.polledAt = performance.now();
     // Listeners hear of a feed's changes only once all of them are in force.
@@ -51,6 +47,7 @@ export class ClosureState {
 
   /** `decide` sees the latest closures. Its edits are on disk and in force when this returns. */
   write(decide: () => Edit[]): void {
+    this.refresh();
     this.store.write(() => {
       this.refresh();
       return decide();
@@ -101,6 +98,14 @@ export class ClosureState {
         features: isAsMade ? record.roads : drawRoads(this.map, location.stretches, terms),
       },
     });
+  }
+
+  private load(): void {
+    const { revision, changes } = this.store.snapshot();
+    for (const { effect } of this.entries.values()) if (effect) this.effects.remove(effect);
+    this.entries.clear();
+    for (const change of changes) this.apply(change);
+    this.revision = revision;
   }
 
   private stopPolling(): void {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Background } from '../background.js';
 import { MilepostError } from '../errors.js';
+import { takingTurns } from '../in-turn.js';
 import type { RoadMap } from '../map/road-map.js';
 import { quote, validate } from '../queries/validate.js';
 import { remember } from '../remember.js';
@@ -8,7 +9,14 @@ import { readTime } from '../time.js';
 import type { ClosureChange, Closures } from './api.js';
 import { type ClosureState, type Entry } from './closure-state.js';
 import { editFor, makeRecord, REPLY_FIELDS } from './record.js';
-import { closureId, closureRequest, type ClosureTerms, type ListRequest, listRequest } from './schema.js';
+import {
+  changesRequest,
+  closureId,
+  closureRequest,
+  type ClosureTerms,
+  type ListRequest,
+  listRequest,
+} from './schema.js';
 import type { StoredChange } from './store.js';
 
 function readTerms(request: unknown): ClosureTerms {
@@ -38,7 +46,9 @@ function filterFor(request: ListRequest): (entry: Entry) => boolean {
   const spans = new Map<string, [number, number]>();
   const spanIn = (zone: string): [number, number] => {
     const start = from ? readTime(at ? 'at' : 'from', from, zone) : -Infinity;
-    return [start, at ? start + 1 : until ? readTime('until', until, zone, true) : Infinity];
+    const end = at ? start + 1 : until ? readTime('until', until, zone, true) : Infinity;
+    if (end <= start) throw new MilepostError('invalid_request', 'until: Give a time after "from".');
+    return [start, end];
   };
   return (entry) => {
     const { record, timetable } = entry;
@@ -56,6 +66,8 @@ const promised = <Result>(write: () => Result): Promise<Result> =>
   });
 
 export function createClosures(map: RoadMap, state: ClosureState, background: Background): Closures {
+  const inTurn = takingTurns();
+
   function existing(id: string): Entry {
     state.refresh();
     const entry = state.entries.get(validate(closureId, id));
@@ -66,8 +78,8 @@ export function createClosures(map: RoadMap, state: ClosureState, background: Ba
   function put(id: string, request: unknown): ReturnType<Closures['put']> {
     return promised(() => {
       state.refresh();
-      const before = state.entries.get(validate(closureId, id))?.record;
-      const record = makeRecord(map, id, readTerms(request), before?.source, before);
+      const before = state.entries.get(validate(closureId, id));
+      const record = makeRecord(map, id, readTerms(request), before?.record.source, before);
       let isNew = false;
       state.write(() => {
         isNew = !state.entries.has(id);
@@ -99,14 +111,17 @@ export function createClosures(map: RoadMap, state: ClosureState, background: Ba
         state.write(() => [{ action: 'deleted', record: existing(id).record }]);
       }),
     // The readers of XML and CSV are loaded only by a program that needs them.
-    import: async (feed, options) =>
-      (await import('./import-feed.js')).importFeed(map, state, background, feed, options),
+    import: (feed, options) =>
+      inTurn(async () => (await import('./import-feed.js')).importFeed(map, state, background, feed, options)),
     history(id) {
       const changes = state.store.historyOf(validate(closureId, id));
       if (changes.length === 0) existing(id);
       return changes.map((change) => show(change));
     },
-    changesSince: (revision, limit) => state.store.since(revision, limit).map((change) => show(change)),
+    changesSince(revision, limit) {
+      validate(changesRequest, { revision, limit });
+      return state.store.since(revision, limit).map((change) => show(change));
+    },
     watch(listener) {
       const forward = (change: StoredChange, entry: Entry): void => {
         // Later, so that a listener's error or its own write cannot disturb the write that it hears of.

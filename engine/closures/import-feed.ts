@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Background, Work } from '../background.js';
 import { MilepostError } from '../errors.js';
 import type { RoadMap } from '../map/road-map.js';
-import { fields } from '../queries/fields.js';
+import { fields, fileContent } from '../queries/fields.js';
 import { validate } from '../queries/validate.js';
 import type { FeedOptions, FeedReport } from './api.js';
 import type { ClosureState } from './closure-state.js';
@@ -19,10 +19,14 @@ const feedOptions = fields(
   'an object with "source"',
 );
 
+/** On the second and later closures that one record makes. */
+const PART_SUFFIX = /#\d+$/;
+
 interface Resolved {
   records: Map<string, ClosureRecord>;
-  /** Ids of records that could not be read. What they closed last time must not reopen for a typing error. */
-  unreadable: Set<string>;
+  /** Ids of records that could not be read or placed. What they closed last time must not reopen for a typing error. */
+  failed: Set<string>;
+  hasUnreadable: boolean;
   notApplied: FeedReport['notApplied'];
 }
 
@@ -35,7 +39,7 @@ function idFor(source: string, record: FeedRecord): string {
 }
 
 function* resolve(map: RoadMap, state: ClosureState, source: string, feed: FeedRecord[]): Work<Resolved> {
-  const resolved: Resolved = { records: new Map(), unreadable: new Set(), notApplied: [] };
+  const resolved: Resolved = { records: new Map(), failed: new Set(), hasUnreadable: false, notApplied: [] };
   const copies = new Map<string, number>();
   let readCount = 0;
   for (const record of feed) {
@@ -45,19 +49,21 @@ function* resolve(map: RoadMap, state: ClosureState, source: string, feed: FeedR
     const id = copy > 1 ? `${sharedId.slice(0, 190)}~${copy}` : sharedId;
     const skip = (reason: string, isUnreadable = false): void => {
       resolved.notApplied.push({ where: record.where, ...(record.id ? { id: record.id } : {}), reason });
-      if (isUnreadable) resolved.unreadable.add(id);
-      else readCount++;
+      if (isUnreadable) resolved.failed.add(id);
+      resolved.hasUnreadable ||= isUnreadable;
+      if (!isUnreadable) readCount++;
     };
     try {
       if ('skipped' in record) skip(record.skipped, record.isUnreadable);
       else
         resolved.records.set(
           id,
-          makeRecord(map, id, validate(closureRequest, record.closure), source, state.entries.get(id)?.record),
+          makeRecord(map, id, validate(closureRequest, record.closure), source, state.entries.get(id)),
         );
     } catch (error) {
       if (!(error instanceof MilepostError)) throw error;
       skip(error.message, error.code !== 'off_map');
+      resolved.failed.add(id);
     }
     yield;
   }
@@ -79,17 +85,19 @@ export async function importFeed(
   options: FeedOptions,
 ): Promise<FeedReport> {
   const { source } = validate(feedOptions, options);
-  const { format, records: feed } = readFeed(content);
+  const { format, records: feed } = readFeed(validate(fileContent, content));
   state.refresh();
-  const { records, unreadable, notApplied } = await background.run(resolve(map, state, source, feed));
+  const { records, failed, hasUnreadable, notApplied } = await background.run(resolve(map, state, source, feed));
 
   let edits: Edit[] = [];
   const current = (): ClosureRecord[] =>
     [...state.entries.values()].map(({ record }) => record).filter((record) => record.source === source);
   state.write(() => {
-    // A record with no id cannot be told from the others once it is mistyped, so then none of them is dropped.
-    const keepsAll = feed.some(({ id }) => !id) && unreadable.size > 0;
-    const dropped = current().filter(({ id }) => !records.has(id) && !unreadable.has(id) && !keepsAll);
+    // In a file that people edit, the typing error may be in the id itself, so then nothing is dropped.
+    const keepsAll = hasUnreadable && (format === 'csv' || format === 'geojson');
+    const isKept = (id: string): boolean =>
+      keepsAll || records.has(id) || failed.has(id) || failed.has(id.replace(PART_SUFFIX, ''));
+    const dropped = current().filter(({ id }) => !isKept(id));
     edits = [
       ...dropped.map((record): Edit => ({ action: 'deleted', record })),
       ...[...records.values()].flatMap((record) => editFor(record, state.entries.get(record.id)?.record)),

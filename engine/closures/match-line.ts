@@ -34,7 +34,10 @@ const FINE_STEP_METERS = 20;
 const MOST_STRETCH = 1.5;
 const MOST_STRAY = 0.3;
 /** A line that ends at a junction overshoots a little, and must not close the road beyond for that. */
-const OVERSHOOT_METERS = 8;
+const OVERSHOOT_METERS = 10;
+/** The cosine of 75°. Over this length, noise cannot turn a piece of line that far from its road. */
+const LEAST_ALIGNMENT = 0.26;
+const SURE_COURSE_METERS = 15;
 const OTHER_WAY_COST = 0.5;
 
 /** A reading of the line up to one position. Costs are in metres of misfit. */
@@ -45,6 +48,12 @@ interface State {
   previous?: State;
   /** From the previous state. Absent where the line leaves the roads. */
   link?: Stretch[];
+}
+
+/** The line's bearings into and out of a position. */
+interface Courses {
+  courses: number[];
+  areSure: boolean;
 }
 
 interface Reach {
@@ -98,7 +107,7 @@ export class LineMatcher {
     return links.reverse();
   }
 
-  private candidates(position: Position, courses: number[]): State[] {
+  private candidates(position: Position, { courses, areSure }: Courses): State[] {
     const { roads } = this.map.graph;
     const { radiusMeters, likelyWay } = this.options;
     return this.map.index
@@ -110,9 +119,10 @@ export class LineMatcher {
         const cost = projection.offsetMeters + (roads.roadWay[projection.road] === likelyWay ? 0 : OTHER_WAY_COST);
         return edgesOf(projection.road)
           .filter((edge) => this.mayFollow(edge))
-          .map((edge) => {
+          .flatMap((edge) => {
             const bearing = bearingAt(edge, projection.point, roads);
             const alignment = Math.max(0, ...courses.map((course) => Math.cos(((bearing - course) * Math.PI) / 180)));
+            if (areSure && alignment < LEAST_ALIGNMENT) return [];
             // A road at right angles is no likelier than none, however near.
             return { edge, share: alongEdge(edge, share), cost: cost + (1 - alignment) * radiusMeters };
           });
@@ -210,10 +220,13 @@ export class LineMatcher {
 
 const cheapest = (states: State[]): State => states.reduce((a, b) => (b.cost < a.cost ? b : a));
 
-/** The line's bearings into and out of a position. */
-function coursesAt(positions: Position[], index: number): number[] {
+function coursesAt(positions: Position[], index: number): Courses {
   const around = positions.slice(Math.max(0, index - 1), index + 2);
-  return around.slice(1).map((to, step) => bearingDegrees(around[step].latE7, around[step].lonE7, to.latE7, to.lonE7));
+  const steps = around.slice(1).map((to, step) => [around[step], to]);
+  return {
+    courses: steps.map(([from, to]) => bearingDegrees(from.latE7, from.lonE7, to.latE7, to.lonE7)),
+    areSure: steps.every(([from, to]) => metersBetween(from, to) > SURE_COURSE_METERS),
+  };
 }
 
 function extend(run: Stretch[], stretch: Stretch): void {

@@ -2,7 +2,7 @@
 import { MilepostError } from '../errors.js';
 import { roadOf } from '../map/ids.js';
 import type { RoadMap } from '../map/road-map.js';
-import { positionsOf, type Stretch, toCoordinates } from '../map/stretch.js';
+import { metersOf, positionsOf, type Stretch, toCoordinates } from '../map/stretch.js';
 import { withOffset } from '../time.js';
 import { alongLines, inPolygons, isTwoWay, locate, type Location } from './locate.js';
 import type { ClosureTerms } from './schema.js';
@@ -72,24 +72,46 @@ export function drawRoads(map: RoadMap, stretches: readonly Stretch[], terms: Cl
 const placeOf = ({ way, point, geometry, direction = 'both', heading }: ClosureTerms): string =>
   JSON.stringify([way, point, geometry, direction, heading]);
 
-/** An edit that leaves the place alone keeps what `before` closed, whatever has become of its way id since. */
+type Placement = Pick<ClosureRecord, 'timeZone' | 'roads' | 'location'>;
+
+/** A stored closure, and where it lies on the map in use. */
+export interface Located {
+  record: ClosureRecord;
+  location: Location;
+}
+
+function place(map: RoadMap, terms: ClosureTerms): Placement {
+  const location = locate(map, terms);
+  const { timeZone } = map.graph.factsOf(roadOf(location.stretches[0].edge));
+  return {
+    timeZone,
+    roads: drawRoads(map, location.stretches, terms),
+    location: { ...location, map: identityOf(map) },
+  };
+}
+
+/** The same place again keeps what it closed, whatever has become of its way id, unless that is lost and this finds more. */
+function placeAgain(map: RoadMap, terms: ClosureTerms, { record, location }: Located): Placement {
+  if (location.match === 'full') return record;
+  try {
+    const fresh = place(map, terms);
+    const { roads } = map.graph;
+    return metersOf(fresh.location.stretches, roads) > metersOf(location.stretches, roads) ? fresh : record;
+  } catch (error) {
+    if (error instanceof MilepostError) return record;
+    throw error;
+  }
+}
+
 export function makeRecord(
   map: RoadMap,
   id: string,
   given: ClosureTerms,
   source?: string,
-  before?: ClosureRecord,
+  before?: Located,
 ): ClosureRecord {
-  const place = (): Pick<ClosureRecord, 'timeZone' | 'roads' | 'location'> => {
-    const location = locate(map, given);
-    const { timeZone } = map.graph.factsOf(roadOf(location.stretches[0].edge));
-    return {
-      timeZone,
-      roads: drawRoads(map, location.stretches, given),
-      location: { ...location, map: identityOf(map) },
-    };
-  };
-  const { timeZone, roads, location } = before && placeOf(before.terms) === placeOf(given) ? before : place();
+  const isSamePlace = before && placeOf(before.record.terms) === placeOf(given);
+  const { timeZone, roads, location } = isSamePlace ? placeAgain(map, given, before) : place(map, given);
   const terms = { ...given };
   if (terms.from) terms.from = withOffset('from', terms.from, timeZone);
   if (terms.until) terms.until = withOffset('until', terms.until, timeZone, true);

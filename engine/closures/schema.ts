@@ -46,7 +46,7 @@ const clock = z.string({ error: clockError }).regex(/^(([01]?\d|2[0-3]):[0-5]\d|
 const window = fields(
   {
     days: limitedList(oneOf(WEEKDAYS), 1, 7, 'days').optional(),
-    from: clock.default('00:00'),
+    from: clock.refine((text) => text !== '24:00', { error: 'Give 00:00 for the start of a day.' }).default('00:00'),
     until: clock.default('24:00'),
   },
   'an object such as {"days": ["mon"], "from": "22:00", "until": "05:00"}',
@@ -117,6 +117,9 @@ export const listRequest = fields(
 ).refine(({ at, from, until }) => at === undefined || (from ?? until) === undefined, {
   error: 'Give "at", or "from" and "until", not both.',
 });
+
+const wholeNumber = z.int({ error: 'Give a whole number, 0 or more.' }).min(0);
+export const changesRequest = z.object({ revision: wholeNumber, limit: wholeNumber.optional() });
 
 export type ClosureRequest = z.input<typeof closureRequest>;
 export type ClosureTerms = z.output<typeof closureRequest>;

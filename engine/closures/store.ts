@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { messageOf, MilepostError } from '../errors.js';
@@ -36,6 +36,7 @@ type Row = Omit<StoredChange, 'record'> & { record: string };
 /** The closures' own database. It is not created until there is something to write. */
 export class ClosureStore {
   private database?: Database.Database;
+  private openedInode?: bigint;
   private readonly statements = new Map<string, Database.Statement>();
 
   constructor(private readonly path: string) {}
@@ -71,8 +72,21 @@ export class ClosureStore {
     this.guard(() => this.open(true)?.transaction(apply).immediate());
   }
 
+  /** True, once, if the open file has been deleted or another put in its place. Writes to it would be lost. */
+  letGoIfReplaced(): boolean {
+    if (!this.database?.open || this.database.inTransaction || this.inode() === this.openedInode) return false;
+    this.database.close();
+    this.database = undefined;
+    this.statements.clear();
+    return true;
+  }
+
   close(): void {
     this.database?.close();
+  }
+
+  private inode(): bigint | undefined {
+    return statSync(this.path, { bigint: true, throwIfNoEntry: false })?.ino;
   }
 
   private select(sql: string, ...values: (string | number)[]): StoredChange[] {
@@ -94,6 +108,7 @@ export class ClosureStore {
     if (this.database || !(create || existsSync(this.path))) return this.database;
     if (!existsSync(dirname(this.path))) throw this.unusable('its folder does not exist');
     const database = new Database(this.path);
+    this.openedInode = this.inode();
     try {
       if (this.initialize(database, create)) return (this.database = database);
     } finally {

@@ -79,6 +79,6 @@ export class Timetable {
       if (opens > end) start = opens;
       end = Math.max(end, closes);
     }
-    return { isInForce: true, start, end };
+    return end > time ? { isInForce: true, start, end } : { isInForce: false, start: end, end: time + MS_PER_DAY };
   }
 }

@@ -13,8 +13,8 @@ export interface Conditions {
   clockStopsAt?: number;
   /** Without it, all closures count. */
   only?: { has(effect: Effect): boolean; size: number };
-  /** The edges that a leg starts on, and when. What is shut there at that time stays shut, or the vehicle could circle. */
-  firstMet?: ReadonlyMap<Edge, number>;
+  /** Those that are shut right ahead as a leg starts. They stay shut, or the vehicle could circle. */
+  staysShut?: ReadonlySet<AffectedStretch>;
   /** Every other way is closed. */
   ways?: ReadonlySet<number>;
 }
@@ -23,7 +23,8 @@ export const NO_CLOSURES: Conditions = { only: new Set() };
 
 /**
  * The cost model with closures on top. `elapsed` is the milliseconds from departure until the vehicle gets to the
- * road, which is when the road is judged. Adding a closure never lowers a cost; the hierarchy's bounds rest on that.
+ * part of the road that is asked about; a closure further along it is judged that much later.
+ * Adding a closure never lowers a cost; the hierarchy's bounds rest on that.
  */
 export class LiveCosts {
   private readonly isAffected: Uint8Array;
@@ -52,8 +53,8 @@ export class LiveCosts {
     // Spelt out, because a spread is slow enough to show in every request, and gives each result a shape of its own.
     const old = this.conditions;
     const { departAt = old.departAt, clockStopsAt = old.clockStopsAt, only = old.only } = conditions;
-    const { firstMet = old.firstMet, ways = old.ways } = conditions;
-    return new LiveCosts(this.graph, this.base, this.effects, { departAt, clockStopsAt, only, firstMet, ways });
+    const { staysShut = old.staysShut, ways = old.ways } = conditions;
+    return new LiveCosts(this.graph, this.base, this.effects, { departAt, clockStopsAt, only, staysShut, ways });
   }
 
   /** For a vehicle that sets off on an open edge. */
@@ -95,17 +96,13 @@ export class LiveCosts {
 
   /** The affected stretches that part of an edge overlaps, at a time or, with none given, at any. */
   stretchesOn(edge: Edge, from: number, to: number, elapsed?: number): AffectedStretch[] {
-    const { departAt, clockStopsAt = Infinity, only, firstMet } = this.conditions;
-    const earlier = firstMet?.get(edge);
+    const { departAt, clockStopsAt = Infinity, only, staysShut } = this.conditions;
     return this.effects.on(edge).filter((stretch) => {
       if (Math.min(to, stretch.to) - Math.max(from, stretch.from) <= TOUCH || only?.has(stretch.effect) === false)
         return false;
-      if (departAt === undefined || elapsed === undefined) return true;
-      const { timetable, shuts } = stretch.effect;
-      return (
-        timetable.spanAt(departAt + Math.min(elapsed, clockStopsAt)).isInForce ||
-        (shuts && earlier !== undefined && timetable.spanAt(departAt + earlier).isInForce)
-      );
+      if (departAt === undefined || elapsed === undefined || staysShut?.has(stretch)) return true;
+      const reached = elapsed + this.base.edgeDurationMs(edge, Math.max(0, stretch.from - from));
+      return stretch.effect.timetable.spanAt(departAt + Math.min(reached, clockStopsAt)).isInForce;
     });
   }
 

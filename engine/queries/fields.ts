@@ -40,6 +40,10 @@ export function limitedList<Output, Input>(
 }
 
 export const filePath = z.string({ error: 'Give the path of a file, as a string.' }).min(1);
+export const fileContent = z.custom<Uint8Array | string>(
+  (value) => typeof value === 'string' || value instanceof Uint8Array,
+  "Give the file's content, as text or bytes.",
+);
 export const flag = z.boolean({ error: 'Give true or false.' });
 export const point = fields(
   { lat: between(-90, 90), lon: between(-180, 180) },

@@ -1,7 +1,8 @@
+import type { AffectedStretch } from '../closures/effects.js';
 import { INFINITE } from '../cost/cost-model.js';
 import type { LiveCosts } from '../cost/live-costs.js';
 import type { Position } from '../geo.js';
-import { type Edge, NONE } from '../map/ids.js';
+import { NONE } from '../map/ids.js';
 import { cheapestAt, type Search, type Source, type Target } from '../search/search.js';
 import { type Drive, follow } from './drive.js';
 import type { Departure, Spot } from './stop.js';
@@ -39,12 +40,12 @@ export class LegFinder {
     const { costs, horizonMs } = this;
     if (!costs.isTimed) return this.findWith(costs, starts, arrivals, goal);
     const setsOff = Math.min(...starts.map(({ elapsed }) => elapsed));
-    const firstMet = this.shutAtStart(starts);
+    const staysShut = this.shutAtStart(starts);
     const clockStopsAt = setsOff + horizonMs;
-    const found = this.findWith(costs.with({ firstMet, clockStopsAt }), starts, arrivals, goal);
+    const found = this.findWith(costs.with({ staysShut, clockStopsAt }), starts, arrivals, goal);
     const isSurelyInTime = !found || (costs.base.objective === 'time' && found.elapsed + found.cost <= clockStopsAt);
     if (isSurelyInTime || follow(costs, found, found.elapsed) <= clockStopsAt) return found;
-    return this.findWith(costs.with({ firstMet }), starts, arrivals, goal);
+    return this.findWith(costs.with({ staysShut }), starts, arrivals, goal);
   }
 
   private findWith<Origin>(
@@ -72,12 +73,14 @@ export class LegFinder {
     return { from: departure, turns: path.turns, to: arrival, cost: path.cost, elapsed, origin };
   }
 
-  private shutAtStart(starts: Start<unknown>[]): Map<Edge, number> | undefined {
+  private shutAtStart(starts: Start<unknown>[]): Set<AffectedStretch> | undefined {
     const { costs } = this;
-    let shut: Map<Edge, number> | undefined;
+    let shut: Set<AffectedStretch> | undefined;
     for (const { departure, elapsed } of starts) {
       const edge = costs.graph.turns.vertexEdge[departure.vertex];
-      if (costs.shuts(edge, 0, 1, elapsed)) (shut ??= new Map()).set(edge, elapsed);
+      if (!costs.shuts(edge, departure.share, 1, elapsed)) continue;
+      for (const stretch of costs.stretchesOn(edge, departure.share, 1, elapsed))
+        if (stretch.effect.shuts) (shut ??= new Set()).add(stretch);
     }
     return shut;
   }

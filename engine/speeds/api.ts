@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { between, fields, oneOf, time } from '../queries/fields.js';
+import { between, fields, fileContent, oneOf, time } from '../queries/fields.js';
 
 export const LEAST_KMH = 1;
 export const MOST_KMH = 300;
 const DEFAULT_TTL_SECONDS = 900;
-const MOST_TTL_SECONDS = 7 * 86_400;
+export const MOST_TTL_SECONDS = 7 * 86_400;
 
 export const waySpeed = fields(
   {
@@ -19,9 +19,7 @@ export const speedsRequest = fields(
   {
     // The items are checked one by one, later, so that a bad one is reported and the rest apply.
     speeds: z.custom<z.input<typeof waySpeed>[]>(Array.isArray, 'Give a list.').optional(),
-    csv: z
-      .custom<Uint8Array | string>((value) => typeof value === 'string' || value instanceof Uint8Array, 'Give text.')
-      .optional(),
+    csv: fileContent.optional(),
     ttlSeconds: between(1, MOST_TTL_SECONDS).default(DEFAULT_TTL_SECONDS),
     expiresAt: time.optional(),
   },

@@ -1,10 +1,11 @@
 import type { Background } from '../background.js';
 import { MilepostError } from '../errors.js';
+import { takingTurns } from '../in-turn.js';
 import type { RoadMap } from '../map/road-map.js';
 import { validate } from '../queries/validate.js';
 import type { Searches } from '../searches.js';
 import { readTime } from '../time.js';
-import { type Speeds, type SpeedsReport, type SpeedsRequest, speedsRequest } from './api.js';
+import { MOST_TTL_SECONDS, type Speeds, type SpeedsReport, type SpeedsRequest, speedsRequest } from './api.js';
 import { speedsBySegment } from './segment-csv.js';
 import { speedsByWay } from './speed-table.js';
 
@@ -14,7 +15,9 @@ export function createSpeeds(map: RoadMap, searches: Searches, background: Backg
     const expiry = expiresAt
       ? readTime('expiresAt', expiresAt, map.info.timeZones[0], true)
       : Date.now() + 1000 * ttlSeconds;
-    if (expiry <= Date.now()) throw new MilepostError('invalid_request', 'expiresAt: Give a time in the future.');
+    if (expiry <= Date.now() || expiry > Date.now() + 1000 * MOST_TTL_SECONDS) {
+      throw new MilepostError('invalid_request', 'expiresAt: Give a time in the future, within a week.');
+    }
     const work = csv === undefined ? speedsByWay(map, speeds) : speedsBySegment(map, searches.model('time'), csv);
     const { msPerMeter, report } = await background.run(work);
     if (report.applied === 0) {
@@ -28,14 +31,7 @@ export function createSpeeds(map: RoadMap, searches: Searches, background: Backg
     return { ...report, expiresAt: new Date(expiry).toISOString() };
   }
 
-  // Updates take effect in the order that they were made, however long each takes.
-  let last: Promise<unknown> = Promise.resolve();
-  function inTurn<Result>(update: () => Result | Promise<Result>): Promise<Result> {
-    const result = last.then(update);
-    last = result.catch(() => undefined);
-    return result;
-  }
-
+  const inTurn = takingTurns();
   return {
     set: (request) => inTurn(() => set(request)),
     clear: () =>

@@ -12,7 +12,7 @@ async function served(access) {
 
 test('create, read, replace and delete', async () => {
   const { map, ask, way } = await served();
-  const created = await ask('/closures', { way, reason: '<b>Works</b>', maxWeight: '1500 kg' });
+  const created = await ask('/closures', { way, reason: '<b>Works</b>', maxWeight: '1500 kg', until: '9999-12-31' });
   const path = created.headers.get('location');
   expect([created.status, path, map.path('ad')]).toEqual([201, `/closures/${created.body.id}`, DETOUR]);
   expect(created.body).toMatchObject({
@@ -79,6 +79,7 @@ test.each([
   [{ way: 1, until: '01/02/2027' }, 400, /ISO 8601/],
   [{ way: 1, until: '2027-02-30' }, 400, /no such time/],
   [{ way: 1, from: '2027-02-02T10:00', until: '2027-02-02T09:00' }, 400, /^until: Give a time after/],
+  [{ way: 1, schedule: [{ from: '24:00', until: '00:00' }] }, 400, /start of a day/],
   [{ way: 1, schedule: [{ days: ['monday'] }] }, 400, /mon, tue/],
   [{ geometry: { type: 'Point', coordinates: [9, 50] } }, 400, /Give a GeoJSON/],
   [{ geometry: { type: 'LineString', coordinates: Array(20_001).fill([9, 50]) } }, 413, /at most 20000/],
@@ -139,6 +140,7 @@ test("events report each change, another program's too, and resume after the las
     [2, 'created', reason],
     [3, 'deleted', reason],
   ]);
+  expect((await listen(3, { 'Last-Event-ID': '500' })).map(([id]) => id)).toEqual([1, 2, 3]);
   expect(await listen(1, { 'Last-Event-ID': '2' })).toEqual([[3, 'deleted', reason]]);
 });
 

@@ -67,6 +67,28 @@ test('each record that is not applied is listed, and a mistyped one does not reo
   expect([report.applied, map.path('ad')]).toEqual([['city:1', 'city:3'], DETOUR]);
 });
 
+test.each(['2;WAY', '2,404'])('a row mistyped as %s does not reopen its road', async (row) => {
+  const { direct, start, load, ids } = await withFeed();
+  await load(`id,way\n1,${start}\n2,${direct}`);
+  await load(`id,way\n1,${start}\n${row.replace('WAY', direct)}`);
+  expect(ids()).toEqual(['city:1', 'city:2']);
+});
+
+test('of two imports under way at once, the later one stands', async () => {
+  const { direct, load, ids } = await withFeed();
+  const rows = Array.from({ length: 300 }, (_, id) => `${id},${direct}`);
+  await Promise.all([load(`id,way\n${rows.join('\n')}`), load(`id,way\nlast,${direct}`)]);
+  expect(ids()).toEqual(['city:last']);
+});
+
+test.each(['Reduced speed', 'temp speed limit', 'limit'])(
+  'a column named %j is not ignored, which would shut the road',
+  async (name) => {
+    const { direct, load } = await withFeed();
+    await expect(load(`way,${name}\n${direct},30`)).rejects.toThrow(/nothing was changed/);
+  },
+);
+
 test('over HTTP and from the command line', async () => {
   const { map, direct, ids } = await withFeed();
   const ask = await serve(map.router);

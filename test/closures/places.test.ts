@@ -160,6 +160,13 @@ describe('after the map is imported again', () => {
     expect([map.path('ad'), map.path('da')]).toEqual(['abefcd', 'dcfeba']);
   });
 
+  test('one whose road has moved too far closes no side street, and is matched afresh when it is sent again', async () => {
+    const map = await reimport(forward, 'ab bmc cd befc', { firstId: 1, origin: { lat: 50.00012, lon: 9 } });
+    expect(map.closures.get('works').match).toBe('none');
+    await map.closures.put('works', forward(map));
+    expect([map.closures.get('works').match, map.path('ad')]).toEqual(['full', 'abefcd']);
+  });
+
   test('a partial match is flagged', async () => {
     const map = await reimport(forward, 'abm cd befc');
     const closure = map.closures.get('works');

@@ -222,6 +222,14 @@ describe('a road is judged when the vehicle gets there', () => {
     expect([map.path('ad'), map.path('ap'), map.path('bd')]).toEqual(['abcd', 'abp', 'befcd']);
   });
 
+  test('a stretch far along a road is judged when the vehicle gets to the stretch', async () => {
+    const map = await draw('a---------x-y-b', 'axyb', { scale: 1000 });
+    await map.closures.put('works', { geometry: map.line('xy'), from: inMinutes(10) });
+    expect(map.path('ab')).toBe('no_route');
+    await map.closures.put('works', { geometry: map.line('xy'), until: inMinutes(10) });
+    expect([map.path('ab'), map.path('ba')]).toEqual(['axyb', 'no_route']);
+  });
+
   test('a vehicle does not circle until a road opens', async () => {
     const picture = `
       e---f
@@ -230,7 +238,7 @@ describe('a road is judged when the vehicle gets there', () => {
     await map.closures.add({ geometry: map.line('qc'), from: '2030-01-01T00:00', until: '2030-01-01T00:00:30' });
     const at = (time) => ['ad', 'bd'].map((stops) => map.path(stops, { departAt: `2030-01-01T${time}` }));
     expect(at('00:00:00')).toEqual(['no_route', 'no_route']);
-    expect(at('00:00:20')).toEqual(['abcd', 'no_route']);
+    expect(at('00:00:15')).toEqual(['abcd', 'no_route']);
   });
 
   test('nor does it take a way round of many hours to outlast a closure, when the trip is short', async () => {

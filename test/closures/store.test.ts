@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
@@ -33,6 +33,18 @@ test('closures and their history outlive the program, and reading creates no fil
     [2, 'updated', 'Longer'],
     [4, 'deleted', 'Longer'],
   ]);
+});
+
+test('when the file is deleted under a running program, later writes go to a new one', async () => {
+  const map = await drawWithDetour({});
+  const way = map.wayId('bnc');
+  await map.closures.put('before', { way });
+  for (const suffix of ['', '-wal', '-shm']) rmSync(join(dirname(map.report.path), `closures.sqlite${suffix}`));
+  const other = openMap(map.report.path);
+  await other.closures.put('other', { way });
+  await map.closures.put('after', { way });
+  for (const { closures } of [map, other, openMap(map.report.path)])
+    expect(closures.list().map(({ id }) => id)).toEqual(['other', 'after']);
 });
 
 test('editing a reply does not edit the closure', async () => {

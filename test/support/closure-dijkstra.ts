@@ -18,9 +18,19 @@ export function cheapestWithClosures({ turns, roads }, costs, closures, departAt
   function surcharge(before, edge, from, to, time) {
     const covers = ({ stretches }, wanted, a, b) =>
       stretches.some(([other, low, high]) => other === wanted && low < b && high > a);
-    const metAt = (when) => closures.filter((closure) => isInForce(closure, when) && covers(closure, edge, from, to));
-    const met = metAt(time);
-    const isShut = [...met, ...(edge >> 1 === start.road ? metAt(departAt) : [])].some(
+    const metFrom = (share, when) =>
+      closures.filter(({ stretches, ...times }) =>
+        stretches.some(
+          ([other, low, high]) =>
+            other === edge &&
+            low < to &&
+            high > share &&
+            isInForce(times, when + costs.edgeDurationMs(edge, Math.max(0, low - share))),
+        ),
+      );
+    const met = metFrom(from, time);
+    const metAtStart = edge >> 1 === start.road ? metFrom(shareOn(edge, start), departAt) : [];
+    const isShut = [...met, ...metAtStart.filter((closure) => covers(closure, edge, from, to))].some(
       ({ speedKmh, isLocal }) => !speedKmh && !isLocal,
     );
     const usual = costs.msPerMeterOn(edge);

@@ -38,11 +38,12 @@ const FIELDS = new Map(
 const WITH_UNIT = /^(max.+?|speed|.+limit)(m|cm|ft|t|tonnes|kg|lbs?|kmh|kph|mph)$/;
 /** Ignoring a limit under any of these names would turn it into a full closure. */
 const LIMIT_WORDS: [RegExp, Field][] = [
-  [/^(max)?speed/, 'speedKmh'],
-  [/^(max)?height/, 'maxHeight'],
-  [/^(max)?width/, 'maxWidth'],
-  [/^(max)?weight/, 'maxWeight'],
+  [/speed/, 'speedKmh'],
+  [/height/, 'maxHeight'],
+  [/width/, 'maxWidth'],
+  [/weight/, 'maxWeight'],
   [/^local(access|only|traffic)/, 'localAccess'],
+  [/^limit$/, 'speedKmh'],
 ];
 
 const plain = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
