@@ -45,6 +45,8 @@ interface State {
   edge: Edge;
   share: number;
   cost: number;
+  /** The line crosses this road here. It may lead to the road that is followed, but is no part of the match. */
+  isAcross?: boolean;
   previous?: State;
   /** From the previous state. Absent where the line leaves the roads. */
   link?: Stretch[];
@@ -103,7 +105,8 @@ export class LineMatcher {
       states = next;
     });
     const links: (Stretch[] | undefined)[] = [];
-    for (let state = cheapest(states); state.previous; state = state.previous) links.push(state.link);
+    for (let state = cheapest(states); state.previous; state = state.previous)
+      links.push(state.link?.slice(state.previous.isAcross ? 1 : 0, state.isAcross ? -1 : undefined));
     return links.reverse();
   }
 
@@ -119,12 +122,16 @@ export class LineMatcher {
         const cost = projection.offsetMeters + (roads.roadWay[projection.road] === likelyWay ? 0 : OTHER_WAY_COST);
         return edgesOf(projection.road)
           .filter((edge) => this.mayFollow(edge))
-          .flatMap((edge) => {
+          .map((edge) => {
             const bearing = bearingAt(edge, projection.point, roads);
             const alignment = Math.max(0, ...courses.map((course) => Math.cos(((bearing - course) * Math.PI) / 180)));
-            if (areSure && alignment < LEAST_ALIGNMENT) return [];
             // A road at right angles is no likelier than none, however near.
-            return { edge, share: alongEdge(edge, share), cost: cost + (1 - alignment) * radiusMeters };
+            return {
+              edge,
+              share: alongEdge(edge, share),
+              cost: cost + (1 - alignment) * radiusMeters,
+              isAcross: areSure && alignment < LEAST_ALIGNMENT,
+            };
           });
       });
   }

@@ -160,8 +160,16 @@ describe('after the map is imported again', () => {
     expect([map.path('ad'), map.path('da')]).toEqual(['abefcd', 'dcfeba']);
   });
 
-  test('one whose road has moved too far closes no side street, and is matched afresh when it is sent again', async () => {
-    const map = await reimport(forward, 'ab bmc cd befc', { firstId: 1, origin: { lat: 50.00012, lon: 9 } });
+  test('a road that has moved along its side streets does not take them with it', async () => {
+    const [folder, ways] = [scratchFolder(), 'ab bc cd be ef fc'];
+    const old = await draw(picture, ways, { folder });
+    await old.closures.put('works', { way: old.wayId('bc') });
+    const map = await draw(picture, ways, { folder, origin: { lat: 50.00012, lon: 9 } });
+    expect([namesOf(map.closures.get('works')), map.path('ad')]).toEqual([['bc'], 'abefcd']);
+  });
+
+  test('one whose road has moved too far is matched afresh when it is sent again', async () => {
+    const map = await reimport(forward, 'ab bmc cd befc', { firstId: 1, origin: { lat: 49.9997, lon: 9 } });
     expect(map.closures.get('works').match).toBe('none');
     await map.closures.put('works', forward(map));
     expect([map.closures.get('works').match, map.path('ad')]).toEqual(['full', 'abefcd']);
