@@ -10,7 +10,7 @@ import { printRow } from './table.js';
 import type { Trips } from './trips.js';
 
 const PLAN = { warmUpRounds: 1, rounds: 7 };
-const PAIRS_PER_ROUND = 20;
+const PAIRS_PER_ROUND = 12;
 
 interface Pair {
   from: Vertex;

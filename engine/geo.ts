@@ -28,11 +28,31 @@ export function wrapLongitude(lonE7: number): number {
   return lonE7 < -HALF_TURN_E7 ? lonE7 + 2 * HALF_TURN_E7 : lonE7;
 }
 
-export function haversineMeters(latA: number, lonA: number, latB: number, lonB: number): number {
-  const sinLat = Math.sin((latB - latA) * (RADIANS_PER_E7 / 2));
-  const sinLon = Math.sin(wrapLongitude(lonB - lonA) * (RADIANS_PER_E7 / 2));
-  const haversine = sinLat * sinLat + longitudeScale(latA) * longitudeScale(latB) * sinLon * sinLon;
-  return 2 * EARTH_RADIUS_METERS * Math.asin(Math.sqrt(Math.min(1, haversine)));
+/** Below this many radians (some 120 km), three terms of a series are as exact as `Math`, and several times faster. */
+const SMALL_ANGLE = 0.01;
+
+function sine(x: number): number {
+  const square = x * x;
+  return Math.abs(x) < SMALL_ANGLE ? x * (1 - square * (1 / 6 - square / 120)) : Math.sin(x);
+}
+
+function arcsine(x: number): number {
+  const square = x * x;
+  return x < SMALL_ANGLE ? x * (1 + square * (1 / 6 + (square * 3) / 40)) : Math.asin(Math.min(1, x));
+}
+
+/** A caller that measures to one place again and again can pass that place's `scaleB`. */
+export function haversineMeters(
+  latA: number,
+  lonA: number,
+  latB: number,
+  lonB: number,
+  scaleB = longitudeScale(latB),
+): number {
+  const sinLat = sine((latB - latA) * (RADIANS_PER_E7 / 2));
+  const sinLon = sine(wrapLongitude(lonB - lonA) * (RADIANS_PER_E7 / 2));
+  const haversine = sinLat * sinLat + longitudeScale(latA) * scaleB * sinLon * sinLon;
+  return 2 * EARTH_RADIUS_METERS * arcsine(Math.sqrt(haversine));
 }
 
 /** Degrees clockwise from north, in -180..180, between nearby positions. */

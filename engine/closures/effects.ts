@@ -63,6 +63,8 @@ export class Effects {
   /** 1 for an edge that some effect covers, so that searches pass the others at the cost of one byte. */
   readonly isAffected: Uint8Array;
   private readonly byEdge = new Map<Edge, AffectedStretch[]>();
+  /** The size of `all`, as a plain field for the searches' inner loop. */
+  count = 0;
   private timedCount = 0;
 
   constructor(edgeCount: number) {
@@ -78,7 +80,7 @@ export class Effects {
   }
 
   add(effect: Effect): void {
-    this.all.add(effect);
+    this.count = this.all.add(effect).size;
     if (!effect.timetable.isAlways) this.timedCount++;
     for (const stretch of effect.stretches) {
       remember(this.byEdge, stretch.edge, () => []).push({ ...stretch, effect });
@@ -89,6 +91,7 @@ export class Effects {
 
   remove(effect: Effect): void {
     this.all.delete(effect);
+    this.count = this.all.size;
     if (!effect.timetable.isAlways) this.timedCount--;
     for (const { edge } of effect.stretches) {
       const others = this.on(edge).filter((stretch) => stretch.effect !== effect);

@@ -61,6 +61,7 @@ export class CostModel {
   // By set of turn facts.
   private readonly turnFlags: Uint8Array;
   private readonly turnFixedMs: Int32Array;
+  private knownTurnCosts?: Int32Array;
 
   constructor(
     graph: Graph,
@@ -116,21 +117,28 @@ export class CostModel {
     return this.drive(edge, share, this.msPerMeterOn(edge));
   }
 
-  msPerMeterOn(edge: Edge): number {
-    return this.liveMsPerMeter?.[edge] || this.msPerMeter[this.profileOf(edge)];
+  msPerMeterOn(edge: Edge, profile = this.profileOf(edge)): number {
+    const live = this.liveMsPerMeter === undefined ? 0 : this.liveMsPerMeter[edge];
+    return live > 0 ? live : this.msPerMeter[profile];
   }
 
   /** The cost from the end of `tail`, round the turn, to a share of the way along the turn's head. */
   turnCost(tail: Vertex, turn: Turn, share: number): number {
     const { vertexEdge, turnHead, turnFacts } = this.turns;
     const edge = vertexEdge[turnHead[turn]];
-    const turnFlags = this.turnFlags[turnFacts[turn]];
-    const flags = turnFlags | this.profileFlags[this.profileOf(edge)];
+    const profile = this.profileOf(edge);
+    const flags = this.turnFlags[turnFacts[turn]] | this.profileFlags[profile];
     if (flags & CLOSED || (flags & ONLY_IF_STUCK && this.hasWayOn(tail, turn))) return INFINITE;
-    let cost = this.edgeCost(edge, share);
+    let cost = this.drive(edge, share, this.isByTime ? this.msPerMeterOn(edge, profile) : CENTIMETERS_PER_METER);
     if (this.isByTime) cost += this.delayMs(turn, flags);
     if (flags & LOCAL && !this.isLocal(vertexEdge[tail])) cost += LOCAL_ZONE_PENALTY;
     return Math.min(cost, INFINITE);
+  }
+
+  /** The same for the whole head, remembered: working it out reads five arrays, and A* asks again for every route. */
+  wholeTurnCost(tail: Vertex, turn: Turn): number {
+    const known = (this.knownTurnCosts ??= new Int32Array(this.turns.turnHead.length));
+    return known[turn] || (known[turn] = this.turnCost(tail, turn, 1));
   }
 
   turnDelayMs(turn: Turn): number {

@@ -65,7 +65,8 @@ export class LiveCosts {
   /** From the end of `tail`, round the turn, to a share of the way along the turn's head. */
   turnCost(tail: Vertex, turn: Turn, share: number, elapsed: number): number {
     const { vertexEdge, turnHead } = this.graph.turns;
-    const cost = this.base.turnCost(tail, turn, share);
+    const cost = share === 1 ? this.base.wholeTurnCost(tail, turn) : this.base.turnCost(tail, turn, share);
+    if (this.effects.count === 0 && !this.ways) return cost;
     const edge = vertexEdge[turnHead[turn]];
     return this.isAffected[edge] || this.ways
       ? this.withClosures(cost, vertexEdge[tail], edge, 0, share, elapsed)

@@ -12,6 +12,7 @@ export interface FactTables {
 /** The roads, the turn graph over them, and the ways to get from one kind of id to another. */
 export class Graph {
   readonly vertexCount: number;
+  private knownEnds?: Int32Array;
   private readonly copiesByEdge = new Map<Edge, Vertex[]>();
 
   constructor(
@@ -30,10 +31,16 @@ export class Graph {
     return this.facts.roadFacts[this.roads.roadFacts[road]];
   }
 
+  /** Remembered by vertex, where a search finds its neighbours' beside it and not three lookups away. */
   endPosition(vertex: Vertex): Position {
-    const { firstPoint, pointPosition } = this.roads;
-    const point = startPoint(firstPoint, reverseOf(this.turns.vertexEdge[vertex]));
-    return { latE7: pointPosition[2 * point], lonE7: pointPosition[2 * point + 1] };
+    const known = (this.knownEnds ??= new Int32Array(2 * this.vertexCount));
+    if (known[2 * vertex] === 0) {
+      const { firstPoint, pointPosition } = this.roads;
+      const point = startPoint(firstPoint, reverseOf(this.turns.vertexEdge[vertex]));
+      known[2 * vertex] = pointPosition[2 * point];
+      known[2 * vertex + 1] = pointPosition[2 * point + 1];
+    }
+    return { latE7: known[2 * vertex], lonE7: known[2 * vertex + 1] };
   }
 
   edgesFrom(junction: Junction): Edge[] {

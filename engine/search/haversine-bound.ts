@@ -1,5 +1,5 @@
 import { INFINITE, LOCAL_ZONE_PENALTY } from '../cost/cost-model.js';
-import { haversineMeters } from '../geo.js';
+import { haversineMeters, longitudeScale } from '../geo.js';
 import type { Bound } from './astar.js';
 import { floorTerminals, type Problem } from './search.js';
 
@@ -13,9 +13,10 @@ export function haversineBound(problem: Problem, weight: number): Bound {
   const targets = floorTerminals(problem);
   const { vertexEdge } = graph.turns;
   const costPerMeter = costs.leastCostPerMeter * LENGTH_PRECISION;
+  const goalScale = longitudeScale(goal.latE7);
   const straightLine: Bound = (vertex) => {
     const { latE7, lonE7 } = graph.endPosition(vertex);
-    return Math.floor(haversineMeters(latE7, lonE7, goal.latE7, goal.lonE7) * costPerMeter);
+    return Math.floor(haversineMeters(latE7, lonE7, goal.latE7, goal.lonE7, goalScale) * costPerMeter);
   };
 
   // A stop on a local road costs every outsider the penalty. Left out of the bound, it would make A* search the whole map.
