@@ -73,14 +73,16 @@ class PathFinder {
   private pathsBetween(from: Member, via: Member[], to: Member, { only, maneuver }: TurnRule): Edge[][] | SkipReason {
     // Mappers sometimes put the mirrored turns of a dual carriageway in one relation, with a via node for each.
     const isViaNodes = via.every(({ type }) => type === 'node');
-    const ways = [from, to, ...(isViaNodes ? [] : via)];
+    // Beside via ways, a via node only repeats where two of them meet.
+    const viaWays = via.filter(({ type }) => type !== 'node');
+    const ways = [from, to, ...viaWays];
     if (ways.some(({ type, id }) => type !== 'way' || !this.roadsByWay.get(id)?.length))
       return 'restrictionMemberMissing';
 
     const entries = this.openEdges(from.id);
     const approaches = isViaNodes
       ? entries.filter((edge) => via.some(({ id }) => id === this.endNode(edge))).map((edge) => [edge])
-      : this.throughWays(entries, via);
+      : this.throughWays(entries, viaWays);
     const exits = this.openEdges(to.id);
     const paths = approaches.flatMap((path) =>
       exits.filter((exit) => this.follows(path, exit)).map((exit) => [...path, exit]),

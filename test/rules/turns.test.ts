@@ -111,7 +111,7 @@ describe('via ways', () => {
       .filter((stops) => map.path(stops) !== 'no_route')
       .join(' ');
 
-  test.each(['bc cd', 'cd bc'])('no_* forbids the whole sequence and no part of it: %s', async (via) => {
+  test.each(['bc cd', 'cd bc', 'b bc cd d'])('no_* forbids the whole sequence and no part of it: %s', async (via) => {
     const map = await draw(picture, ways, { turns: [['no_straight_on', 'ab', via, 'de']] });
     expect(reaches(map, 'ae ge ah ai pe be ap aq ad')).toBe('ge ah ai pe be ap aq ad');
   });
