@@ -22,7 +22,7 @@ export class Searches {
   private readonly metrics: Partial<Record<Objective, LiveMetric>> = {};
   private traffic?: Traffic;
   private lazyAStar?: AStar;
-  private liveSearch?: LiveSearch;
+  private lazyLiveSearch?: LiveSearch;
 
   constructor(
     private readonly map: RoadMap,
@@ -90,18 +90,18 @@ export class Searches {
 
   private waitFor(live: LiveMetric): void {
     // Read here, so that a damaged file fails this call and not the background job.
-    this.liveSearch ??= this.createLiveSearch();
+    this.liveSearch();
     this.background.workWhile(() => !live.floor);
     if (!live.floor) throw new Error('The hierarchy could not be prepared.');
   }
 
   private withMetric(problem: Problem, live: LiveMetric, algorithm: Algorithm | 'auto'): Outcome {
-    const search = (this.liveSearch ??= this.createLiveSearch());
+    const search = this.liveSearch();
     return algorithm === 'astar-hierarchy' ? search.bounded(problem, live) : search.direct(problem, live);
   }
 
-  private createLiveSearch(): LiveSearch {
-    return new LiveSearch(this.map.hierarchy, () => this.aStar);
+  private liveSearch(): LiveSearch {
+    return (this.lazyLiveSearch ??= new LiveSearch(this.map.hierarchy, () => this.aStar));
   }
 
   private get aStar(): AStar {

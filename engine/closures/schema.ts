@@ -4,7 +4,7 @@ import { readMeasure } from '../measures.js';
 import { between, fields, flag, limitedList, oneOf, point, time } from '../queries/fields.js';
 
 export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const;
-export const MAX_POSITIONS = 20_000;
+const MAX_POSITIONS = 20_000;
 const MAX_REASON_LENGTH = 2000;
 const MAX_WINDOWS = 50;
 
