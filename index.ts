@@ -9,8 +9,16 @@ export type { ClosureRequest } from './engine/closures/schema.js';
 export type { Speeds, SpeedsReport, SpeedsRequest } from './engine/speeds/api.js';
 export { type ErrorCode, MilepostError } from './engine/errors.js';
 export type { MapInfo } from './engine/map/format.js';
-export type { NearestRequest, Point, RouteRequest } from './engine/queries/requests.js';
-export type { Nearest, Route } from './engine/queries/responses.js';
+export type {
+  IsochroneRequest,
+  MatrixRequest,
+  NearestRequest,
+  Point,
+  RouteRequest,
+  TourRequest,
+} from './engine/queries/requests.js';
+export type { Cause, Isochrone, Matrix, Nearest, Route, Tour } from './engine/queries/responses.js';
+export type { VehicleRequest } from './engine/queries/vehicle-request.js';
 export { openMap, type OpenOptions, type Router } from './engine/router.js';
 export type { ImportOptions, ImportReport };
 

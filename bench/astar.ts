@@ -24,6 +24,7 @@ export async function benchAStar(trips: Trips): Promise<void> {
   const { costs, map } = trips;
   const { graph } = map;
   const live = new LiveCosts(graph, costs, new Effects(graph.roads.edgeTail.length), {});
+  costs.rememberTurns();
   const aStar = new AStar(graph);
   const own: CostBetween = (from, to) => {
     const problem = {

@@ -36,12 +36,20 @@ export class Connection {
     return this.exchange(`GET ${path} HTTP/1.1\r\nHost: ${LOOPBACK}\r\nConnection: keep-alive${HEAD_END}`);
   }
 
-  /** Fails unless the write is accepted. */
+  /** Fails unless the request is accepted. */
   async write(method: string, path: string, body: Buffer = Buffer.alloc(0), type = 'application/json'): Promise<void> {
     const headers = `Host: ${LOOPBACK}\r\nContent-Type: ${type}\r\nContent-Length: ${body.length}`;
     await this.exchange(Buffer.concat([Buffer.from(`${method} ${path} HTTP/1.1\r\n${headers}${HEAD_END}`), body]));
-    if (!this.received.toString('latin1', 0, 10).endsWith(' 2'))
-      throw new Error(`${method} ${path} failed: ${this.body}`);
+    this.checkStatus(`${method} ${path}`);
+  }
+
+  async getOk(path: string): Promise<void> {
+    await this.get(path);
+    this.checkStatus(`GET ${path.slice(0, 40)}`);
+  }
+
+  private checkStatus(request: string): void {
+    if (!this.received.toString('latin1', 0, 10).endsWith(' 2')) throw new Error(`${request} failed: ${this.body}`);
   }
 
   private exchange(request: string | Buffer): Promise<void> {
@@ -58,7 +66,8 @@ export class Connection {
   }
 
   private onBytes(count: number, bytes: Uint8Array): boolean {
-    this.received.set(bytes.subarray(0, count), this.length);
+    // The rest of a huge reply is counted and not kept.
+    if (this.length + count <= this.received.length) this.received.set(bytes.subarray(0, count), this.length);
     this.length += count;
     if (this.bodyEnd === Infinity) {
       const head = this.received.toString('latin1', 0, Math.min(this.length, 1024));

@@ -28,7 +28,7 @@ export async function benchLibrary(router: Router, trips: Trips, valhalla: Valha
     const [{ milliseconds }] = await race([side(options)], () => trips.anywhere(count), PLAN);
     printRow(measure, 'ms', milliseconds);
   }
-  const sides = valhalla?.hasTiles ? [side({}), timeEach(valhalla.router())] : [side({})];
+  const sides = valhalla?.hasTiles ? [side({}), timeEach<Trip>(valhalla.open().route)] : [side({})];
   const timings = await race(sides, () => trips.anywhere(50), PLAN);
   printRow('Library route, between rounds of the peer', 'ms', timings[0].milliseconds, {
     name: 'Valhalla, in process',

@@ -11,12 +11,14 @@ import { benchClosures } from './closures.js';
 import { benchHttp } from './http.js';
 import { benchImport } from './imports.js';
 import { benchCommandLine, benchLibrary } from './library.js';
+import { benchBatch, benchMatrices } from './matrices.js';
 import { Osrm } from './peers/osrm.js';
 import { Valhalla } from './peers/valhalla.js';
 import { printHeading } from './table.js';
 import { Trips } from './trips.js';
+import { benchTrucks } from './trucks.js';
 
-const PARTS = ['import', 'http', 'closures', 'library', 'cli', 'astar'];
+const PARTS = ['import', 'http', 'closures', 'matrices', 'trucks', 'batch', 'library', 'cli', 'astar'];
 
 const program = new Command('npm run bench --')
   .argument('<extracts...>', '.osm.pbf files')
@@ -40,6 +42,9 @@ async function benchExtract(extract: string, workFolder: string): Promise<void> 
   const roadMap = new RoadMap(new MapFile(map));
   if (only.includes('http')) await benchHttp(map, router, new Trips(roadMap), osrm);
   if (only.includes('closures')) await benchClosures(map, new Trips(roadMap), osrm);
+  if (only.includes('matrices')) await benchMatrices(map, router, new Trips(roadMap), osrm);
+  if (only.includes('trucks')) await benchTrucks(map, new Trips(roadMap), valhalla);
+  if (only.includes('batch')) await benchBatch(map, new Trips(roadMap), osrm);
   if (only.includes('library')) await benchLibrary(router, new Trips(roadMap), valhalla);
   if (only.includes('cli')) await benchCommandLine(map, router, new Trips(roadMap));
   if (only.includes('astar')) await benchAStar(new Trips(roadMap));

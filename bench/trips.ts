@@ -6,6 +6,10 @@ import type { RoadMap } from '../engine/map/road-map.js';
 import type { Point } from '../engine/queries/requests.js';
 
 export type Trip = [Point, Point];
+export type Truck = Record<'height' | 'width' | 'length' | 'weight' | 'axleLoad', number> & {
+  type: 'truck';
+  topSpeed?: number;
+};
 
 const OFF_STREET_METERS = 5;
 const SHORT_TRIP_METERS = 1500;
@@ -27,6 +31,18 @@ export class Trips {
 
   anywhere(count: number): Trip[] {
     return Array.from({ length: count }, () => [this.beside(this.street()), this.beside(this.street())]);
+  }
+
+  points(count: number): Point[] {
+    return Array.from({ length: count }, () => this.beside(this.street()));
+  }
+
+  /** From a small box truck to a tall articulated one. */
+  truck(): Truck {
+    const within = (least: number, most: number): number => least + (most - least) * this.random();
+    const weight = within(3.6, 44);
+    const size = { height: within(2.6, 4.4), width: within(2.1, 2.6), length: within(6, 18.75) };
+    return { type: 'truck', ...size, weight, axleLoad: Math.min(weight, within(4, 11.5)) };
   }
 
   short(count: number): Trip[] {

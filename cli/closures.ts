@@ -4,11 +4,11 @@ import type { Closures } from '../engine/closures/api.js';
 import { readSchedule } from '../engine/closures/feeds/schedule-text.js';
 import type { Closure } from '../engine/closures/record.js';
 import type { ClosureRequest } from '../engine/closures/schema.js';
-import { messageOf } from '../engine/errors.js';
 import { ATTRIBUTION } from '../engine/map/format.js';
 import { numbersFromText, pointFromText, valueFromText } from '../engine/queries/typed-text.js';
 import { openMap } from '../engine/router.js';
 import { findMap } from './find-map.js';
+import { readFeatures } from './json-file.js';
 import { pointsFrom } from './points.js';
 import { count, print, printJson } from './print.js';
 
@@ -64,15 +64,10 @@ function describe(closure: Closure): string {
 }
 
 function readGeometry(path: string): unknown {
-  try {
-    const json = JSON.parse(new TextDecoder().decode(readFileSync(path))) as {
-      geometry?: unknown;
-      features?: { geometry?: unknown }[];
-    };
-    return json.features?.length === 1 ? json.features[0].geometry : (json.geometry ?? json);
-  } catch (error) {
-    throw new Error(`Cannot read ${path} as GeoJSON (${messageOf(error)}).`, { cause: error });
-  }
+  const features = readFeatures(path);
+  if (features.length !== 1)
+    throw new Error(`${path} has ${features.length} features. Give one, or use "closures import".`);
+  return (Object(features[0]) as { geometry?: unknown }).geometry ?? features[0];
 }
 
 function requestFrom(

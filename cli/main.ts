@@ -1,12 +1,13 @@
 #!/usr/bin/env node
 // Each command's module is loaded only when it runs: the importer, Express and the engine each take time to load.
 import { createRequire } from 'node:module';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../engine/errors.js';
 import { addClosureCommands, withClosureFile } from './closure-commands.js';
 import type { ImportFlags } from './import.js';
 import { printError } from './print.js';
-import type { RouteFlags } from './route.js';
+import { withConfigFile, withQueryFlags, withRouteFlags } from './query-flags.js';
+import type { QueryFlags } from './query.js';
 import type { ServeFlags } from './serve.js';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
@@ -17,7 +18,7 @@ function parsePort(text: string): number {
 }
 
 function withServerOptions(command: Command): Command {
-  return withClosureFile(command)
+  return withConfigFile(withClosureFile(command))
     .option('--port <number>', 'port to listen on', parsePort, 5000)
     .option('--host <address>', 'address to listen on', '127.0.0.1');
 }
@@ -41,24 +42,35 @@ withServerOptions(program.command('serve'))
     await (await import('./serve.js')).runServe(map, flags);
   });
 
-withClosureFile(program.command('route'))
+withRouteFlags(withQueryFlags(program.command('route')))
   .description('find a driving route')
   .argument('<map>', 'a map file')
   .argument('<points...>', 'two or more points, each as lat,lon')
-  .option('--units <unit>', "km or mi (default: your locale's)")
-  .option('--optimize <goal>', 'time (default) or distance')
-  .option('--depart-at <time>', 'in ISO 8601; local time if it has no offset (default: now)')
-  .option('--explain', 'name the closures that divert the route')
+  .option('--stop-seconds <list>', 'the time spent at each stop on the way: one value, or one for each point')
+  .option('--heading <list>', 'degrees from north: at the first point, or one for each, such as 90,,180')
+  .option('--kerbside [list]', 'stop with the point on the kerb side: all, or such as false,true,true')
   .option('--current-ways <ids>', 'the ways of the route being driven, to keep it if it is good enough')
   .option('--reroute-margin <share>', 'how much better a new route must be (default: 0.1)')
   .option('--algorithm <name>', 'auto (default), astar, dijkstra, hierarchy or astar-hierarchy')
   .option('--heuristic-weight <factor>', 'let A* return a route that costs up to this many times the best')
-  .option('--no-turn-at-stops', 'drive on from each stop instead of turning round there')
   .option('--no-geometry', 'leave the line out of the JSON')
   .option('--stats', 'report the algorithm and how many vertices it settled')
   .option('--json', 'print what the HTTP API returns')
-  .action(async (map: string, points: string[], flags: RouteFlags) => {
-    (await import('./route.js')).runRoute(map, points, flags);
+  .action(async (map: string, points: string[], flags: QueryFlags) => {
+    await (await import('./route.js')).runRoute(map, points, flags);
+  });
+
+withQueryFlags(program.command('isochrone'))
+  .description('print the area within a time or distance of a point, as GeoJSON')
+  .argument('<map>', 'a map file')
+  .argument('<point...>', 'lat,lon')
+  .option('--minutes <list>', 'such as 5,10,15')
+  .option('--distances <list>', 'in --units, in place of minutes')
+  .option('--direction <direction>', 'from the point (default), or to it')
+  .option('--heading <degrees>', 'the direction of travel at the point')
+  .addOption(new Option('--json').hideHelp())
+  .action(async (map: string, point: string[], flags: QueryFlags) => {
+    await (await import('./isochrone.js')).runIsochrone(map, point, { ...flags, json: undefined });
   });
 
 addClosureCommands(program);

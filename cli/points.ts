@@ -1,4 +1,5 @@
 import type { Point } from '../engine/queries/requests.js';
+import { setTypedStopOption } from '../engine/queries/typed-options.js';
 import { pointFromText } from '../engine/queries/typed-text.js';
 
 export function pointsFrom(words: string[]): Point[] {
@@ -6,4 +7,11 @@ export function pointsFrom(words: string[]): Point[] {
   const texts: string[] = [];
   for (const word of words) texts.push(texts.at(-1)?.endsWith(',') ? `${texts.pop() ?? ''}${word}` : word);
   return texts.map((text, index) => pointFromText(`Point ${index + 1}`, text));
+}
+
+export function stopsFrom(words: string[], flags: Record<string, string | boolean | undefined>): Point[] {
+  const points = pointsFrom(words);
+  for (const [name, value] of Object.entries(flags))
+    if (value !== undefined) setTypedStopOption(points, name, String(value));
+  return points;
 }

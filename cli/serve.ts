@@ -1,21 +1,20 @@
 import type { AddressInfo } from 'node:net';
 import { messageOf } from '../engine/errors.js';
-import { openMap } from '../engine/router.js';
 import { createApp } from '../server/app.js';
 import { listen } from '../server/listen.js';
 import { findMap } from './find-map.js';
+import { type OpenFlags, openWith } from './open.js';
 import { print } from './print.js';
 
-export interface ServeFlags {
+export interface ServeFlags extends OpenFlags {
   port: number;
   host: string;
-  closures?: string;
 }
 
 /** Returns the server's origin once it is listening. */
-export async function runServe(mapOrFolder: string, { port, host, closures }: ServeFlags): Promise<string> {
+export async function runServe(mapOrFolder: string, { port, host, ...flags }: ServeFlags): Promise<string> {
   const path = findMap(mapOrFolder);
-  const router = openMap(path, { closures });
+  const router = openWith(path, flags);
   router.prepare();
   const server = await listen(createApp(router, { token: process.env.MILEPOST_TOKEN, host }), port, host).catch(
     (error: unknown) => {

@@ -19,7 +19,10 @@ const LENGTH_UNITS = unitTable({
   meters: 1,
   metres: 1,
   cm: 0.01,
+  mm: 0.001,
   feet: METERS_PER_FOOT,
+  in: METERS_PER_FOOT / 12,
+  inches: METERS_PER_FOOT / 12,
 });
 const WEIGHT_UNITS = unitTable({
   '': 1,
@@ -31,6 +34,7 @@ const WEIGHT_UNITS = unitTable({
   kg: 0.001,
   lb: TONNES_PER_POUND,
   lbs: TONNES_PER_POUND,
+  pounds: TONNES_PER_POUND,
   st: 2000 * TONNES_PER_POUND,
   lt: 2240 * TONNES_PER_POUND,
 });
@@ -55,13 +59,14 @@ function inUnit(text: string, units: UnitTable): number | undefined {
   return match && unit ? decimal(match[1]) * unit : undefined;
 }
 
+export const isLength = (dimension: Dimension): boolean => ['height', 'width', 'length'].includes(dimension);
+
 /** Metres or tonnes, from lower-case text. */
 export function readMeasure(text: string, dimension: Dimension): number | undefined {
-  const isLength = dimension === 'height' || dimension === 'width' || dimension === 'length';
-  const feet = isLength ? FEET_AND_INCHES.exec(text) : null;
+  const feet = isLength(dimension) ? FEET_AND_INCHES.exec(text) : null;
   const value = feet
     ? (decimal(feet[1]) + decimal(feet[2] || '0') / 12) * METERS_PER_FOOT
-    : inUnit(text, isLength ? LENGTH_UNITS : WEIGHT_UNITS);
+    : inUnit(text, isLength(dimension) ? LENGTH_UNITS : WEIGHT_UNITS);
   return value && value <= MOST_PLAUSIBLE[dimension] ? value : undefined;
 }
 

@@ -1,27 +1,26 @@
-import { dirname, join } from 'node:path';
-import { Background } from './background.js';
+import { dirname, join, resolve } from 'node:path';
 import type { Closures } from './closures/api.js';
-import { ClosureState } from './closures/closure-state.js';
 import { createClosures } from './closures/closures.js';
 import { ClosureStore } from './closures/store.js';
 import type { MapInfo } from './map/format.js';
 import { MapFile } from './map/map-file.js';
-import { RoadMap } from './map/road-map.js';
-import { fields, filePath } from './queries/fields.js';
-import { Line } from './queries/line.js';
-import { findNearest } from './queries/nearest.js';
-import { type NearestRequest, nearestRequest, type RouteRequest, routeRequest } from './queries/requests.js';
-import type { Nearest, Route } from './queries/responses.js';
-import { routeJson } from './queries/route-json.js';
-import { findRoute } from './queries/route.js';
+import { type OpenEngine, openEngine } from './open-engine.js';
+import { AS_OBJECT, LONG_QUERIES, type LongQuery, routeAsJson } from './queries/answers.js';
+import { fields, filePath, oneOf } from './queries/fields.js';
+import type { Engine } from './queries/query.js';
+import type { IsochroneRequest, MatrixRequest, NearestRequest, RouteRequest, TourRequest } from './queries/requests.js';
+import type { Isochrone, Matrix, Nearest, Route, Tour } from './queries/responses.js';
 import { validate } from './queries/validate.js';
-import { Searches } from './searches.js';
+import { nameVehicles, type VehicleRequest, vehiclesByName } from './queries/vehicle-request.js';
 import type { Speeds } from './speeds/api.js';
 import { createSpeeds } from './speeds/speeds.js';
+import type { Pool } from './workers/pool.js';
 
 export interface OpenOptions {
   /** The closure file. Default: `closures.sqlite` beside the map. */
   closures?: string;
+  /** Vehicles that requests may give by name. */
+  vehicles?: Record<string, VehicleRequest>;
 }
 
 /** Answers queries on one map. Requests and results are those of the HTTP API. */
@@ -32,20 +31,33 @@ export interface Router {
   route(request: RouteRequest): Route;
   /** The same route as UTF-8 JSON, faster than `JSON.stringify(route(request))`. */
   routeJson(request: RouteRequest): Uint8Array;
+  matrix(request: MatrixRequest): Matrix;
+  tour(request: TourRequest): Tour;
+  isochrone(request: IsochroneRequest): Isochrone;
+  /** Answers on another thread, with UTF-8 JSON in pieces. The request may be UTF-8 JSON too. */
+  inWorker(query: LongQuery, request: object | Uint8Array, signal?: AbortSignal): Promise<Uint8Array[]>;
   nearest(request: NearestRequest): Nearest;
-  /** Prepares the hierarchy for fastest routes now, so that even the first ones are at full speed. */
+  /** Prepares the hierarchy for a car's fastest routes now, so that even the first ones are at full speed. */
   prepare(): void;
   close(): void;
 }
 
-const openOptions = fields({ closures: filePath.optional() }, 'an object of options');
+const openOptions = fields(
+  {
+    closures: filePath.optional(),
+    vehicles: vehiclesByName.optional(),
+  },
+  'an object of options',
+);
+const longQuery = oneOf(Object.keys(LONG_QUERIES) as LongQuery[]);
 
 export function openMap(path: string, options: OpenOptions = {}): Router {
-  const { closures } = validate(openOptions, options);
+  const { closures, vehicles } = validate(openOptions, options);
+  const named = nameVehicles(vehicles);
   const file = new MapFile(validate(filePath, path));
   const store = new ClosureStore(closures ?? join(dirname(path), 'closures.sqlite'));
   try {
-    return routerOn(file, store);
+    return routerOn(file, openEngine(file, store, named));
   } catch (error) {
     file.close();
     store.close();
@@ -53,39 +65,48 @@ export function openMap(path: string, options: OpenOptions = {}): Router {
   }
 }
 
-function routerOn(file: MapFile, store: ClosureStore): Router {
-  const map = new RoadMap(file);
-  const state = new ClosureState(map, store);
-  const background = new Background();
-  const searches = new Searches(map, state.effects, background);
-  const sharedLine = new Line();
+function routerOn(file: MapFile, engine: OpenEngine): Router {
+  const { map, state, searches, background, vehicles } = engine;
+  const closureFile = resolve(state.store.path);
+  let pool: Promise<Pool> | undefined;
 
-  function answer(request: RouteRequest): { route: Route; line: Line | undefined } {
-    const options = validate(routeRequest, request);
-    const line = options.geometry ? sharedLine : undefined;
-    state.refreshIfStale();
-    return { route: findRoute(map, searches, options, line), line };
+  const upToDate =
+    <Reply>(answer: (engine: Engine, request: unknown) => Reply) =>
+    (request: unknown): Reply => {
+      state.refreshIfStale();
+      return answer(engine, request);
+    };
+
+  async function startPool(): Promise<Pool> {
+    const { Pool } = await import('./workers/pool.js');
+    map.loadHierarchy();
+    return new Pool({ columns: file.loaded, closureFile, vehicles });
   }
 
   return {
     info: map.info,
     closures: createClosures(map, state, background),
     speeds: createSpeeds(map, searches, background),
-    route(request) {
-      const { route, line } = answer(request);
-      if (line) route.geometry = line.toGeoJson();
-      return route;
+    route: upToDate(AS_OBJECT.route),
+    routeJson: upToDate(routeAsJson),
+    matrix: upToDate(AS_OBJECT.matrix),
+    tour: upToDate(AS_OBJECT.tour),
+    isochrone: upToDate(AS_OBJECT.isochrone),
+    nearest: upToDate(AS_OBJECT.nearest),
+    async inWorker(query, request, signal) {
+      const threads = await (pool ??= startPool());
+      return threads.run({ query: validate(longQuery, query), request, traffic: searches.traffic }, signal);
     },
-    routeJson(request) {
-      const { route, line } = answer(request);
-      return routeJson(route, line);
-    },
-    nearest: (request) => findNearest(map, searches.model('time'), validate(nearestRequest, request)),
     prepare() {
       searches.prepare();
       map.prepare();
     },
     close() {
+      pool
+        ?.then((threads) => {
+          threads.close();
+        })
+        .catch(() => undefined);
       background.stop();
       state.close();
       file.close();

@@ -1,110 +1,180 @@
 import type { Background } from './background.js';
 import type { Effects } from './closures/effects.js';
-import { CostModel, type Objective } from './cost/cost-model.js';
-import { LiveCosts } from './cost/live-costs.js';
-import { CAR } from './cost/vehicle.js';
-import { LiveMetric } from './hierarchy/live-metric.js';
-import { LiveSearch } from './hierarchy/live-search.js';
+import type { CostModel } from './cost/cost-model.js';
+import type { LiveCosts } from './cost/live-costs.js';
+import { Models, SharedModel, suffixOf, type Traffic } from './cost/models.js';
+import { type LiveMetric, SPARE_AFTER_MS, SPARE_BEFORE_MS } from './hierarchy/live-metric.js';
+import { LiveSearch, type Scratch } from './hierarchy/live-search.js';
+import { type Floor, Metrics } from './hierarchy/metrics.js';
+import { VEHICLE_TYPES } from './map/facts.js';
 import type { RoadMap } from './map/road-map.js';
 import { AStar, NO_BOUND } from './search/astar.js';
+import { BackwardSearch } from './search/backward.js';
 import { haversineBound } from './search/haversine-bound.js';
 import type { Algorithm, Outcome, Problem, Search } from './search/search.js';
 
-interface Traffic {
-  expiresAt: number;
-  models: Record<Objective, CostModel>;
-  metric: LiveMetric;
-}
+/** Costs, at departures within one half hour, earn a metric once A* has spent as long on them as one takes: about this many vertices for each turn. */
+const EFFORT_PER_TURN = 1;
 
-/** Picks the costs and the search for a request, and keeps what searches share: cost models, metrics and scratch memory. */
-export class Searches {
-  private readonly models: Partial<Record<Objective, CostModel>> = {};
-  private readonly metrics: Partial<Record<Objective, LiveMetric>> = {};
-  private traffic?: Traffic;
+/** Picks the search for a request, and keeps what searches share: cost models, metrics and scratch memory. */
+export class Searches implements Scratch {
+  /** With the map's own speeds. */
+  readonly usual: Models;
+  private withTraffic?: Models;
+  private readonly metrics: Metrics;
+  private readonly liveSearch: LiveSearch;
   private lazyAStar?: AStar;
-  private lazyLiveSearch?: LiveSearch;
+  private lazyBackward?: BackwardSearch;
 
   constructor(
     private readonly map: RoadMap,
-    private readonly effects: Effects,
+    effects: Effects,
     private readonly background: Background,
-  ) {}
+  ) {
+    this.usual = new Models(map.graph);
+    this.metrics = new Metrics(map, effects, background);
+    this.liveSearch = new LiveSearch(map, this);
+  }
 
-  model(objective: Objective): CostModel {
-    return (this.models[objective] ??= new CostModel(this.map.graph, CAR, objective));
+  get aStar(): AStar {
+    return (this.lazyAStar ??= new AStar(this.map.graph));
+  }
+
+  get backward(): BackwardSearch {
+    return (this.lazyBackward ??= new BackwardSearch(this.map.graph));
+  }
+
+  get traffic(): Traffic | undefined {
+    return this.withTraffic?.traffic;
   }
 
   /** Live speeds hold for the whole of a trip that begins before they expire. */
-  costs(objective: Objective, departAt: number): LiveCosts {
-    if (this.traffic && this.traffic.expiresAt <= Date.now()) this.clearTraffic();
-    const base =
-      this.traffic && departAt < this.traffic.expiresAt ? this.traffic.models[objective] : this.model(objective);
-    return new LiveCosts(this.map.graph, base, this.effects, { departAt });
+  modelsAt(departAt: number): Models {
+    const { traffic, withTraffic = this.usual } = this;
+    if (traffic && traffic.expiresAt <= Date.now()) this.useTraffic(undefined);
+    return this.traffic && departAt < this.traffic.expiresAt ? withTraffic : this.usual;
   }
 
-  /** The first call starts computing it, in the background. */
-  metricFor(base: CostModel): LiveMetric {
-    const { objective } = base;
-    if (base === this.traffic?.models.time) return this.traffic.metric;
-    return (this.metrics[objective] ??= new LiveMetric(this.map, this.model(objective), this.effects, this.background));
+  /** The old speeds stay in use until the usual weights for the new ones are ready. */
+  async setTraffic(traffic: Traffic): Promise<void> {
+    const models = new Models(this.map.graph, traffic);
+    const inUse = VEHICLE_TYPES.filter(
+      (type) => type === 'car' || this.metrics.hasFloor(this.modelsAt(0).family('time', type).name),
+    );
+    await this.metricFor(models.of('time')).follow(Date.now()).settled;
+    for (const family of inUse.map((type) => models.family('time', type)))
+      await this.metrics.floor(family.name, family).ready;
+    this.useTraffic(traffic, models);
   }
 
-  /** The old speeds stay in use until the metric for the new ones is ready. */
-  async setTraffic(liveMsPerMeter: Float32Array, expiresAt: number): Promise<void> {
-    const modelFor = (objective: Objective): CostModel => new CostModel(this.map.graph, CAR, objective, liveMsPerMeter);
-    const models = { time: modelFor('time'), distance: modelFor('distance') };
-    const metric = new LiveMetric(this.map, models.time, this.effects, this.background);
-    await metric.settled;
-    this.clearTraffic();
-    this.traffic = { expiresAt, models, metric };
+  /** At once, with whatever weights there are. */
+  useTraffic(traffic: Traffic | undefined, models = traffic && new Models(this.map.graph, traffic)): void {
+    const old = this.traffic;
+    this.withTraffic = models;
+    if (old) this.metrics.drop((name) => name.endsWith(suffixOf(old)));
   }
 
-  clearTraffic(): void {
-    this.traffic?.metric.dispose();
-    this.traffic = undefined;
-  }
-
-  search(algorithm: Algorithm | 'auto', heuristicWeight: number): Search {
-    const haversine: Search = (problem) =>
-      this.aStar.search(problem, haversineBound(problem, heuristicWeight), 'astar');
-    if (algorithm === 'dijkstra') return (problem) => this.aStar.search(problem, NO_BOUND, algorithm);
-    if (algorithm === 'astar' || heuristicWeight > 1) return haversine;
+  search(algorithm: Algorithm | 'auto', heuristicWeight = 1): Search {
+    if (algorithm !== 'dijkstra' && algorithm !== 'astar' && heuristicWeight === 1)
+      return (problem) => this.withHierarchy(problem, algorithm);
     return (problem) => {
-      const live = this.metricFor(problem.costs.base);
-      live.review(Date.now());
-      this.background.repay();
-      if (algorithm !== 'auto') this.waitFor(live);
-      const started = live.isSettled ? undefined : performance.now();
-      const outcome = live.floor ? this.withMetric(problem, live, algorithm) : haversine(problem);
-      // Time lost for want of the metric is spent on it next, so it catches up even if the event loop never turns.
-      if (started !== undefined && outcome.algorithm !== 'hierarchy') this.background.owe(performance.now() - started);
-      return outcome;
+      const model = shared(problem.costs.base);
+      if (model.isUsual) model.rememberTurns();
+      return algorithm === 'dijkstra'
+        ? this.aStar.search(problem, NO_BOUND, algorithm)
+        : this.aStar.search(problem, haversineBound(problem, heuristicWeight), 'astar');
     };
   }
 
+  /** Waits for a metric with exactly these costs, as they are at departure. It is good until the next search. */
+  heldMetric({ base, conditions }: LiveCosts): LiveMetric {
+    const live = this.metricFor(base).hold(conditions);
+    this.waitFor(() => live.isSettled);
+    return live;
+  }
+
+  /** Waits for the floor of a model's family. */
+  floorWeights(model: CostModel): Int32Array {
+    const floor = this.floorFor(model);
+    this.waitFor(() => floor.weights !== undefined);
+    return floor.weights as Int32Array;
+  }
+
+  /** The first call starts computing it, once it has an aim. */
+  metricFor(base: CostModel): LiveMetric {
+    const { name, isUsual, objective } = shared(base);
+    return this.metrics.find(name) ?? this.metrics.add(name, base, isUsual && objective === 'time');
+  }
+
   prepare(): void {
-    const live = this.metricFor(this.model('time'));
-    this.waitFor(live);
-    this.background.workWhile(() => !live.isSettled);
+    const model = this.usual.of('time');
+    const live = this.metricFor(model).follow(Date.now());
+    this.waitFor(() => live.isSettled);
+    this.floorWeights(model);
   }
 
-  private waitFor(live: LiveMetric): void {
+  private familyOf(model: CostModel): SharedModel {
+    const { traffic, objective, vehicle } = shared(model);
+    return ((traffic && this.withTraffic) ?? this.usual).family(objective, vehicle.type);
+  }
+
+  private floorFor(model: CostModel): Floor {
+    const family = this.familyOf(model);
+    return this.metrics.floor(family.name, family);
+  }
+
+  private waitFor(isReady: () => boolean): void {
+    if (isReady()) return;
     // Read here, so that a damaged file fails this call and not the background job.
-    this.liveSearch();
-    this.background.workWhile(() => !live.floor);
-    if (!live.floor) throw new Error('The hierarchy could not be prepared.');
+    this.map.loadHierarchy();
+    this.background.workWhile(() => !isReady());
+    if (!isReady()) throw new Error('The hierarchy could not be prepared.');
   }
 
-  private withMetric(problem: Problem, live: LiveMetric, algorithm: Algorithm | 'auto'): Outcome {
-    const search = this.liveSearch();
-    return algorithm === 'astar-hierarchy' ? search.bounded(problem, live) : search.direct(problem, live);
+  /** The metric that suits a problem, if its costs have one or have earned one. */
+  private liveFor(problem: Problem, model: SharedModel, algorithm: Algorithm | 'auto'): LiveMetric | undefined {
+    const { departAt } = problem.costs.conditions;
+    if (departAt === undefined) return undefined;
+    const now = Date.now();
+    const hasEarned = (): boolean => model.effort > EFFORT_PER_TURN * this.map.info.turns;
+    const wantsOwn = model.isUsual || algorithm === 'hierarchy';
+    const current = (wantsOwn ? this.metricFor(model) : this.metrics.find(model.name))?.follow(now);
+    const isSoon = departAt > now - SPARE_BEFORE_MS && departAt < now + SPARE_AFTER_MS;
+    if (current && (isSoon || current.isBoundFor(problem, 0))) return current;
+
+    const slot = isSoon ? undefined : Math.floor(departAt / SPARE_AFTER_MS) * SPARE_AFTER_MS;
+    const name = slot === undefined ? model.name : `${slot} ${model.name}`;
+    if (name !== model.effortFor) [model.effortFor, model.effort] = [name, 0];
+    const live = this.metrics.find(name) ?? (hasEarned() ? this.metrics.add(name, model, false) : undefined);
+    if (live) model.effort = 0;
+    return live?.follow(slot ?? now);
   }
 
-  private liveSearch(): LiveSearch {
-    return (this.lazyLiveSearch ??= new LiveSearch(this.map.hierarchy, () => this.aStar));
-  }
+  private withHierarchy(problem: Problem, algorithm: Algorithm | 'auto'): Outcome {
+    const model = shared(problem.costs.base);
+    const live = this.liveFor(problem, model, algorithm);
+    this.background.repay();
+    if (live && algorithm !== 'auto') this.waitFor(() => live.metric !== undefined);
 
-  private get aStar(): AStar {
-    return (this.lazyAStar ??= new AStar(this.map.graph));
+    const floor = (): Int32Array | undefined => {
+      if (algorithm !== 'auto') return this.floorWeights(model);
+      // The first metric is of more use than a floor, and is not held up for one.
+      return model.isUsual && live && !live.metric && !this.metrics.hasFloor(this.familyOf(model).name)
+        ? undefined
+        : this.floorFor(model).weights;
+    };
+    const started = performance.now();
+    const { liveSearch } = this;
+    const outcome = liveSearch[algorithm === 'astar-hierarchy' ? 'bounded' : 'direct'](problem, { live, floor });
+    if (!live) model.effort += outcome.settled;
+    // Time lost for want of weights is spent on them next, so they catch up even if the event loop never turns.
+    const wasSlowed = outcome.algorithm === 'astar' || (outcome.algorithm !== 'hierarchy' && live?.isSettled === false);
+    if (wasSlowed) this.background.owe(performance.now() - started);
+    return outcome;
   }
+}
+
+function shared(model: CostModel): SharedModel {
+  if (model instanceof SharedModel) return model;
+  throw new Error('A search needs a cost model from Models.');
 }

@@ -5,8 +5,18 @@ export const METERS_PER_MILE = 1609.344;
 
 /** Rounded to the metre: three decimals of a kilometre, four of a mile. */
 export function inUnits(meters: number, units: Units): number {
-  return units === 'km' ? Math.round(meters) / 1000 : Math.round((meters / METERS_PER_MILE) * 1e4) / 1e4;
+  return inDistanceSteps(meters, units) / DISTANCE_STEPS[units];
 }
+
+export const DISTANCE_STEPS = { km: 1000, mi: 10_000 };
+export const STEPS_PER_SECOND = 10;
+
+export function inDistanceSteps(meters: number, units: Units): number {
+  return Math.round(units === 'km' ? meters : (meters / METERS_PER_MILE) * DISTANCE_STEPS.mi);
+}
+
+export const inDurationSteps = (milliseconds: number): number => Math.round(milliseconds / (1000 / STEPS_PER_SECOND));
+export const inSeconds = (milliseconds: number): number => inDurationSteps(milliseconds) / STEPS_PER_SECOND;
 
 export function metersIn(distance: number, units: Units): number {
   return distance * (units === 'km' ? 1000 : METERS_PER_MILE);

@@ -3,6 +3,7 @@ import type { NearestRequest, RouteRequest } from '../engine/queries/requests.js
 import type { Router } from '../engine/router.js';
 import { jsonBody } from './body.js';
 import { addLiveRoutes } from './live-routes.js';
+import { addLongRoutes } from './long-routes.js';
 import { nearestRequestFrom, parametersOf, routeRequestFrom } from './query-string.js';
 import { allowOnly, sendError, sendJson, sendJsonBytes, sendProblem } from './reply.js';
 import { guardWrites, type WriteAccess } from './write-guard.js';
@@ -43,13 +44,14 @@ export function createApp(router: Router, access: WriteAccess): Express {
     })
     .all(allowOnly('GET'));
 
+  addLongRoutes(app, router);
   addLiveRoutes(app, router, guardWrites(access));
 
   app.use((_request, response) => {
     sendProblem(
       response,
       'not_found',
-      'There is nothing at this path. Use /route, /nearest, /closures, /speeds or /health.',
+      'There is nothing at this path. Use /route, /matrix, /tour, /isochrone, /nearest, /closures, /speeds or /health.',
     );
   });
   app.use(onError);

@@ -1,4 +1,4 @@
-import express, { type RequestHandler } from 'express';
+import express, { type Request, type RequestHandler } from 'express';
 import { messageOf, MilepostError } from '../engine/errors.js';
 import { parametersOf } from './query-string.js';
 
@@ -17,15 +17,25 @@ function explaining(parse: RequestHandler, mebibytes: number): RequestHandler {
   };
 }
 
-export function jsonBody(mebibytes: number): RequestHandler {
-  const parse = explaining(express.json({ limit: mebibytes * MEBIBYTE, strict: false, type: ANY_TYPE }), mebibytes);
-  return (request, response, next) => {
+const withoutQuery =
+  (parse: RequestHandler): RequestHandler =>
+  (request, response, next) => {
     if (parametersOf(request.url).size > 0) {
       throw new MilepostError('invalid_request', 'Options go in the JSON body. Leave out the query string.');
     }
     void parse(request, response, next);
   };
+
+export function jsonBody(mebibytes: number): RequestHandler {
+  return withoutQuery(
+    explaining(express.json({ limit: mebibytes * MEBIBYTE, strict: false, type: ANY_TYPE }), mebibytes),
+  );
 }
+
+/** For a worker to parse. */
+export const unparsedJsonBody = (mebibytes: number): RequestHandler => withoutQuery(rawBody(mebibytes));
+
+export const bytesOf = (request: Request): Uint8Array => (request.body as Buffer | undefined) ?? new Uint8Array();
 
 export function rawBody(mebibytes: number): RequestHandler {
   return explaining(express.raw({ limit: mebibytes * MEBIBYTE, type: ANY_TYPE }), mebibytes);

@@ -5,7 +5,7 @@ import type { ClosureRequest } from '../engine/closures/schema.js';
 import { ATTRIBUTION } from '../engine/map/format.js';
 import type { Router } from '../engine/router.js';
 import type { SpeedsRequest } from '../engine/speeds/api.js';
-import { jsonBody, rawBody } from './body.js';
+import { bytesOf, jsonBody, rawBody } from './body.js';
 import { streamClosureEvents } from './closure-events.js';
 import { listRequestFrom, parametersOf, readOptions, textOptions } from './query-string.js';
 import { allowOnly, sendJson } from './reply.js';
@@ -15,7 +15,6 @@ const FEED_MEBIBYTES = 128;
 const SPEEDS_MEBIBYTES = 256;
 
 const credited = (body: object): object => ({ ...body, attribution: ATTRIBUTION });
-const bytesOf = (request: Request): Uint8Array => (request.body as Buffer | undefined) ?? new Uint8Array();
 const isCsv = (request: Request): boolean => /^text\//i.test(request.header('Content-Type') ?? '');
 
 export function addLiveRoutes(app: Express, { closures, speeds }: Router, guard: RequestHandler): void {

@@ -2,11 +2,16 @@
 import { type ListRequest, listRequest } from '../engine/closures/schema.js';
 import { MilepostError } from '../engine/errors.js';
 import { nearestRequest, routeRequest } from '../engine/queries/requests.js';
-import { numbersFromText, pointFromText, routeOptionFromText } from '../engine/queries/typed-text.js';
+import { numbersFromText, pointFromText } from '../engine/queries/typed-text.js';
+import { setTypedOption, setTypedStopOption, STOP_OPTIONS, VEHICLE_OPTIONS } from '../engine/queries/typed-options.js';
 import { unknownField } from '../engine/queries/validate.js';
 
-const ROUTE_OPTIONS = Object.keys(routeRequest.shape).filter((name) => name !== 'points');
-const NEAREST_OPTIONS = Object.keys(nearestRequest.shape).filter((name) => name !== 'point');
+const [ROUTE_OPTIONS, NEAREST_OPTIONS] = [routeRequest, nearestRequest].map(({ shape }) => [
+  ...Object.keys(shape).filter((name) => !name.startsWith('point')),
+  ...VEHICLE_OPTIONS,
+]);
+
+const ROUTE_PLACES = ['from', 'to', 'via', ...STOP_OPTIONS];
 
 export function parametersOf(url: string): URLSearchParams {
   const start = url.indexOf('?');
@@ -17,12 +22,12 @@ export function readOptions(
   parameters: URLSearchParams,
   places: string[],
   options: string[],
-  read = routeOptionFromText,
+  set = setTypedOption,
 ): Record<string, unknown> {
   const request: Record<string, unknown> = {};
   const seen: string[] = [];
   parameters.forEach((text, name) => {
-    if (options.includes(name)) request[name] = read(name, text);
+    if (options.includes(name)) set(request, name, text);
     else if (!places.includes(name))
       throw new MilepostError('invalid_request', unknownField(name, [...places, ...options]));
     if (seen.includes(name)) throw new MilepostError('invalid_request', `${name} is given twice. Give it once.`);
@@ -32,22 +37,30 @@ export function readOptions(
 }
 
 export function textOptions(parameters: URLSearchParams, options: string[]): Record<string, unknown> {
-  return readOptions(parameters, [], options, (_name, text) => text);
+  return readOptions(parameters, [], options, (request, name, text) => (request[name] = text));
 }
 
 export function listRequestFrom(parameters: URLSearchParams): ListRequest {
-  return readOptions(parameters, [], Object.keys(listRequest.shape), (name, text) =>
-    name === 'bbox' ? numbersFromText(text) : text,
+  return readOptions(
+    parameters,
+    [],
+    Object.keys(listRequest.shape),
+    (request, name, text) => (request[name] = name === 'bbox' ? numbersFromText(text) : text),
   );
 }
 
 export function routeRequestFrom(parameters: URLSearchParams): unknown {
-  const request = readOptions(parameters, ['from', 'to', 'via'], ROUTE_OPTIONS);
-  request.points = [
+  const request = readOptions(parameters, ROUTE_PLACES, ROUTE_OPTIONS);
+  const points = [
     pointFromText('from', parameters.get('from') ?? undefined),
     ...parameters.getAll('via').map((text) => pointFromText('via', text)),
     pointFromText('to', parameters.get('to') ?? undefined),
   ];
+  for (const name of STOP_OPTIONS) {
+    const text = parameters.get(name);
+    if (text !== null) setTypedStopOption(points, name, text);
+  }
+  request.points = points;
   return request;
 }
 

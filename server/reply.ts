@@ -21,13 +21,32 @@ const STATUS: Record<ProblemCode, number> = {
   busy: 503,
 };
 
+const JSON_TYPE = 'application/json; charset=utf-8';
+const BYTES_PER_TURN = 1 << 20;
+
 /** Goes past `response.json`, which would work out the same headers again for every reply. */
 function send(response: ServerResponse, status: number, type: string, body: Uint8Array): void {
   response.writeHead(status, ['Content-Type', type, 'Content-Length', String(body.length)]).end(body);
 }
 
 export function sendJsonBytes(response: ServerResponse, body: Uint8Array, status = 200): void {
-  send(response, status, 'application/json; charset=utf-8', body);
+  send(response, status, JSON_TYPE, body);
+}
+
+export function sendJsonPieces(response: ServerResponse, pieces: Uint8Array[]): void {
+  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
+  response.writeHead(200, ['Content-Type', JSON_TYPE, 'Content-Length', String(length)]);
+  let next = 0;
+  // The system takes only so much at once, and routes are answered in between.
+  const writeMore = (): void => {
+    for (let written = 0; next < pieces.length && written < BYTES_PER_TURN; next++) {
+      response.write(pieces[next]);
+      written += pieces[next].length;
+    }
+    if (next === pieces.length) response.end();
+    else response.once('drain', () => setImmediate(writeMore));
+  };
+  writeMore();
 }
 
 export function sendJson(response: ServerResponse, value: unknown, status = 200): void {

@@ -8,6 +8,8 @@ import { SAMPLE, scratchFolder } from './support/scratch.js';
 
 const MAP = join('data', 'helsinki.db');
 const TRIP = ['60.1699,24.9384', '60.1756,24.9502'];
+// On weekdays, a timed rule diverts the trip.
+const departAt = '2027-03-06T12:00';
 const cwd = scratchFolder();
 
 const milepost = (args, env) => runCommand(args, cwd, env);
@@ -24,7 +26,9 @@ test('import writes data/<name>.db and reports what it kept and skipped', () => 
 });
 
 test('route prints a summary, and --json what the API returns', () => {
-  expect(milepost(['route', MAP, ...TRIP]).stdout).toMatch(/^1\.9 km, \d+ min\n {2}1\. Kaivokatu[^]*OpenStreetMap/);
+  expect(milepost(['route', MAP, ...TRIP, '--depart-at', departAt]).stdout).toMatch(
+    /^1\.9 km, \d+ min\n {2}1\. Kaivokatu[^]*OpenStreetMap/,
+  );
   const flags =
     '--json --units mi --optimize distance --algorithm astar --heuristic-weight 1.5 --no-turn-at-stops --no-geometry --stats';
   const options = {
@@ -37,8 +41,8 @@ test('route prints a summary, and --json what the API returns', () => {
     stats: true,
   };
   const points = TRIP.map((text) => ({ lat: Number(text.split(',')[0]), lon: Number(text.split(',')[1]) }));
-  expect(JSON.parse(milepost(['route', MAP, ...TRIP, ...flags.split(' ')]).stdout)).toEqual(
-    openMap(join(cwd, MAP)).route({ points, ...options }),
+  expect(JSON.parse(milepost(['route', MAP, ...TRIP, '--depart-at', departAt, ...flags.split(' ')]).stdout)).toEqual(
+    openMap(join(cwd, MAP)).route({ points, departAt, ...options }),
   );
 });
 
@@ -47,7 +51,7 @@ test.each([
   ['en_GB.UTF-8', '1.2 mi'],
   ['fi_FI.UTF-8', '1.9 km'],
 ])('units follow the locale %s', (LC_ALL, distance) => {
-  expect(milepost(['route', MAP, ...TRIP], { LC_ALL }).stdout.split(',')[0]).toBe(distance);
+  expect(milepost(['route', MAP, ...TRIP, '--depart-at', departAt], { LC_ALL }).stdout.split(',')[0]).toBe(distance);
 });
 
 test('points may be southern or pasted with a space, and a name cannot command the terminal', async () => {

@@ -43,7 +43,7 @@ describe('on random maps', () => {
       const optimize = pick(['time', 'time', 'distance']);
       const points = [stop().point, stop().point];
       const costs = new CostModel(map.graph, CAR, optimize);
-      const [from, to] = points.map((point) => new Snapper(map, costs).snap(point, 0, 'km')[0]);
+      const [from, to] = points.map((point) => new Snapper(map, costs).forStop(point));
       const expected = cheapestOnGraph(map.graph, costs, from, to) ?? 'no_route';
       for (const algorithm of ALGORITHMS) {
         const route = routeOrCode(router, { points, optimize, algorithm });

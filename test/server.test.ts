@@ -10,7 +10,9 @@ const points = [
   { lat: 60.1699, lon: 24.9384 },
   { lat: 60.1756, lon: 24.9502 },
 ];
-const TRIP = '/route?from=60.1699,24.9384&to=60.1756,24.9502';
+// On weekdays, a timed rule diverts this trip.
+const departAt = '2027-03-06T12:00';
+const TRIP = `/route?departAt=${departAt}&from=60.1699,24.9384&to=60.1756,24.9502`;
 
 let router, ask;
 beforeAll(async () => {
@@ -22,8 +24,8 @@ beforeAll(async () => {
 test('GET, POST and the library give the same route', async () => {
   const { status, headers, body } = await ask(TRIP);
   expect([status, headers.get('content-type')]).toEqual([200, 'application/json; charset=utf-8']);
-  expect(body).toEqual(router.route({ points }));
-  expect(body).toEqual((await ask('/route', { points })).body);
+  expect(body).toEqual(router.route({ points, departAt }));
+  expect(body).toEqual((await ask('/route', { points, departAt })).body);
   expect(body).toMatchObject({
     units: 'km',
     text: { distance: '1.9 km' },
@@ -47,7 +49,7 @@ test('every option can be given in the query string', async () => {
     { lat: 60.172, lon: 24.948 },
   ];
   const { body } = await ask(`${TRIP}&via=60.167,+24.95&via=60.172%2C24.948&${new URLSearchParams(options)}`);
-  expect(body).toEqual(router.route({ points: [points[0], ...via, points[1]], ...options }));
+  expect(body).toEqual(router.route({ points: [points[0], ...via, points[1]], departAt, ...options }));
   expect([body.legs.length, body.geometry]).toEqual([3, undefined]);
 });
 
@@ -58,7 +60,8 @@ test('miles are the same distance, to the metre', async () => {
 });
 
 test('stats name the algorithm, and a better bound settles fewer vertices', async () => {
-  const stats = async (options) => (await ask(`${TRIP}&stats=true&optimize=distance&${options}`)).body.stats;
+  const stats = async (options) =>
+    (await ask(`${TRIP.replace(/departAt.*?&/, '')}&stats=true&optimize=distance&${options}`)).body.stats;
   // The first shortest route does not wait for its metric, which is computed meanwhile.
   expect((await stats('algorithm=auto')).algorithm).toBe('astar');
   await vi.waitFor(async () => expect((await stats('algorithm=auto')).algorithm).toBe('hierarchy'), {
@@ -108,7 +111,7 @@ describe('errors are problem documents that say what to change', () => {
     ['/route?from=124.9,60&to=60.17,24.94', undefined, 400, 'invalid_request', /Latitude comes first/],
     ['/route?from=%E0%A4%A', undefined, 400, 'invalid_request', /not a point/],
     [`${TRIP}&unit=mi`, undefined, 400, 'invalid_request', /Did you mean "units"/],
-    [`${TRIP}&height=4`, undefined, 400, 'invalid_request', /Unknown field "height"/],
+    [`${TRIP}&hieght=4`, undefined, 400, 'invalid_request', /Unknown field "hieght". Did you mean "height"/],
     [`${TRIP}&__proto__=1`, undefined, 400, 'invalid_request', /Unknown field/],
     [`${TRIP}&units=mi&units=km`, undefined, 400, 'invalid_request', /units is given twice/],
     [`${TRIP}&units=miles`, undefined, 400, 'invalid_request', /^units: Give one of: km, mi/],

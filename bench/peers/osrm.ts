@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import type { Point } from '../../engine/queries/requests.js';
 import { LOOPBACK, run, Service, type Usage } from '../programs.js';
 import type { Trip } from '../trips.js';
 
@@ -20,6 +21,11 @@ export class Osrm {
   static path([from, to]: Trip, withLine: boolean): string {
     const overview = withLine ? 'full&geometries=geojson' : 'false';
     return `/route/v1/driving/${from.lon},${from.lat};${to.lon},${to.lat}?generate_hints=false&overview=${overview}`;
+  }
+
+  static tablePath(points: Point[]): string {
+    const places = points.map(({ lat, lon }) => `${lon},${lat}`).join(';');
+    return `/table/v1/driving/${places}?generate_hints=false&annotations=duration,distance`;
   }
 
   /** Extract, partition and customize: the quickest way to a map that OSRM can serve. The memory is extract's. */
@@ -61,6 +67,8 @@ export class Osrm {
       port,
       '--verbosity',
       'NONE',
+      '--max-table-size',
+      '1000',
       this.data,
     ];
     return Service.start(join(this.programs, 'osrm-routed'), args, { DISABLE_ACCESS_LOGGING: '1' });

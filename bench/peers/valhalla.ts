@@ -1,14 +1,28 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Point } from '../../engine/queries/requests.js';
 import { run, type Usage } from '../programs.js';
-import type { Trip } from '../trips.js';
+import type { Truck } from '../trips.js';
 import { peerFolder, requirePeer } from './npm-peer.js';
 
 const PACKAGE = '@valhallajs/valhallajs';
 
 interface Bindings {
-  Actor: new (config: unknown) => { route(request: object): Promise<unknown> };
+  Actor: new (config: unknown) => Record<keyof Queries, (request: object) => Promise<unknown>>;
+}
+
+interface Queries {
+  route: (points: Point[], truck?: Truck) => Promise<unknown>;
+  matrix: (points: Point[], truck: Truck) => Promise<unknown>;
+  isochrone: (point: Point, minutes: number) => Promise<unknown>;
+}
+
+function costing(given?: Truck): object {
+  if (!given) return { costing: 'auto' };
+  const { height, width, length, weight, axleLoad, topSpeed } = given;
+  const truck = { height, width, length, weight, axle_load: axleLoad, top_speed: topSpeed && Math.round(topSpeed) };
+  return { costing: 'truck', costing_options: { truck } };
 }
 
 export class Valhalla {
@@ -47,10 +61,22 @@ export class Valhalla {
     return run(join(this.home, process.platform, process.arch, 'valhalla_build_tiles'), ['-c', this.config, extract]);
   }
 
-  /** In process, with the line and no directions. Resolves to whether there is a route. */
-  router(): (trip: Trip) => Promise<boolean> {
-    const actor = new (requirePeer(PACKAGE) as Bindings).Actor(JSON.parse(readFileSync(this.config, 'utf8')));
-    return (locations) =>
-      actor.route({ locations, costing: 'auto', directions_type: 'none' }).then(Boolean, () => false);
+  /** In process. A route has its line and no directions, and one that does not exist is no fault. */
+  open(): Queries {
+    const actor = new (requirePeer(PACKAGE) as Bindings).Actor(this.unlimitedConfig());
+    return {
+      route: (locations, truck) =>
+        actor.route({ locations, ...costing(truck), directions_type: 'none' }).catch(() => undefined),
+      matrix: (points, truck) => actor.matrix({ sources: points, targets: points, ...costing(truck), verbose: false }),
+      isochrone: (point, time) =>
+        actor.isochrone({ locations: [point], ...costing(), contours: [{ time }], polygons: true }),
+    };
+  }
+
+  /** By default it refuses a matrix of over 2,500 cells or 400 km. */
+  private unlimitedConfig(): unknown {
+    const config = JSON.parse(readFileSync(this.config, 'utf8')) as { service_limits: { truck: object } };
+    Object.assign(config.service_limits.truck, { max_matrix_location_pairs: 1e6, max_matrix_distance: 2e6 });
+    return config;
   }
 }

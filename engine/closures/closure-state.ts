@@ -1,9 +1,9 @@
-import { CAR } from '../cost/vehicle.js';
 import type { RoadMap } from '../map/road-map.js';
-import { type Effect, effectOn, Effects } from './effects.js';
+import { type Effect, Effects, effectsOf } from './effects.js';
 import { type Closure, type ClosureRecord, drawRoads, type Located, relocate } from './record.js';
 import type { ClosureStore, Edit, StoredChange } from './store.js';
-import { Timetable } from './timetable.js';
+import { timetableOf } from './schedule.js';
+import type { Timetable } from '../timetable.js';
 
 /** How stale another program's write may be before a request looks for it. */
 const POLL_MS = 100;
@@ -11,7 +11,7 @@ const POLL_MS = 100;
 /** A closure on this map. */
 export interface Entry extends Located {
   timetable: Timetable;
-  effect?: Effect;
+  effects: Effect[];
 }
 
 type Listener = (change: StoredChange, entry: Entry) => void;
@@ -77,7 +77,9 @@ export class ClosureState {
   }
 
   entryFor(record: ClosureRecord): Entry {
-    return { record, location: relocate(this.map, record), timetable: new Timetable(record.terms, record.timeZone) };
+    const location = relocate(this.map, record);
+    const timetable = timetableOf(record.terms, record.timeZone);
+    return { record, location, timetable, effects: effectsOf(record, location.stretches, timetable) };
   }
 
   show({ record, location, timetable }: Entry): Closure {
@@ -102,7 +104,7 @@ export class ClosureState {
 
   private load(): void {
     const { revision, changes } = this.store.snapshot();
-    for (const { effect } of this.entries.values()) if (effect) this.effects.remove(effect);
+    for (const effect of this.effects.all) this.effects.remove(effect);
     this.entries.clear();
     for (const change of changes) this.apply(change);
     this.revision = revision;
@@ -115,15 +117,14 @@ export class ClosureState {
 
   private apply({ revision, action, record }: StoredChange): Entry {
     const before = this.entries.get(record.id);
-    if (before?.effect) this.effects.remove(before.effect);
+    for (const effect of before?.effects ?? []) this.effects.remove(effect);
     this.revision = revision;
     if (action === 'deleted') {
       this.entries.delete(record.id);
       return before ?? this.entryFor(record);
     }
     const entry = this.entryFor(record);
-    entry.effect = effectOn(CAR, record, entry.location.stretches, entry.timetable);
-    if (entry.effect) this.effects.add(entry.effect);
+    for (const effect of entry.effects) this.effects.add(effect);
     this.entries.set(record.id, entry);
     return entry;
   }

@@ -1,19 +1,23 @@
-import { accessUnderLimit } from '../cost/access.js';
-import { MS_PER_METER_AT_1_KMH } from '../cost/cost-model.js';
-import type { Vehicle } from '../cost/vehicle.js';
+import { MS_PER_METER_AT_1_KMH } from '../cost/speed.js';
+import { compareSize, type Family, type Vehicle } from '../cost/vehicle.js';
+import type { Dimension, VehicleType } from '../map/facts.js';
 import type { Edge } from '../map/ids.js';
 import { reversed, type Stretch } from '../map/stretch.js';
+import type { Cause } from '../queries/responses.js';
 import { remember } from '../remember.js';
+import { Timetable } from '../timetable.js';
 import { isTwoWay } from './locate.js';
 import type { ClosureRecord } from './record.js';
-import type { Timetable } from './timetable.js';
 
-/** What a closure does to one vehicle while it is in force. It can only raise costs. */
+/** What a closure, or an area to avoid, does while it is in force. It can only raise costs. */
 export interface Effect {
-  id: string;
-  reason: string | undefined;
+  cause: Cause;
   timetable: Timetable;
   stretches: Stretch[];
+  /** Undefined if it binds all. */
+  types: VehicleType[] | undefined;
+  /** If there are any, it binds only a vehicle that is over one of them. */
+  limits: [Dimension, number][];
   shuts: boolean;
   isLocalOnly: boolean;
   /** From a speed cap; 0 without one. */
@@ -24,31 +28,39 @@ export interface AffectedStretch extends Stretch {
   effect: Effect;
 }
 
-/** Undefined if the closure leaves this vehicle alone. */
-export function effectOn(
-  vehicle: Vehicle,
-  { id, terms }: ClosureRecord,
-  located: Stretch[],
-  timetable: Timetable,
-): Effect | undefined {
-  const { reason, vehicles, speedKmh, localAccess = false } = terms;
-  const limits = Object.entries({ height: terms.maxHeight, width: terms.maxWidth, weight: terms.maxWeight }).flatMap(
-    ([dimension, value]) =>
-      value === undefined ? [] : { dimension: dimension as 'height' | 'width' | 'weight', value, tag: '' },
-  );
-  const onlyRestricts = limits.length > 0 || speedKmh !== undefined || localAccess;
-  const shuts = !onlyRestricts || limits.some((limit) => accessUnderLimit(limit, vehicle) === 'no');
-  if ((vehicles && !vehicles.includes(vehicle.type)) || !(shuts || localAccess || speedKmh)) return undefined;
-  const stretches = isTwoWay(terms) ? located.flatMap((stretch) => [stretch, reversed(stretch)]) : located;
-  return {
-    id,
-    reason,
-    timetable,
-    stretches,
-    shuts,
-    isLocalOnly: localAccess,
-    leastMsPerMeter: speedKmh ? MS_PER_METER_AT_1_KMH / speedKmh : 0,
-  };
+export type EffectsByEdge = Map<Edge, AffectedStretch[]>;
+
+const ALWAYS = new Timetable('UTC');
+
+export function shutting(cause: Cause, stretches: Stretch[]): Effect {
+  const unrestricted = { types: undefined, limits: [], shuts: true, isLocalOnly: false, leastMsPerMeter: 0 };
+  return { cause, timetable: ALWAYS, stretches, ...unrestricted };
+}
+
+export const bothWays = (stretches: Stretch[]): Stretch[] => stretches.flatMap((one) => [one, reversed(one)]);
+
+/** A closure may shut out large vehicles, and also restrict the rest. */
+export function effectsOf({ id, terms }: ClosureRecord, located: Stretch[], timetable: Timetable): Effect[] {
+  const { reason, vehicles: types, speedKmh, localAccess = false } = terms;
+  const sizes = { height: terms.maxHeight, width: terms.maxWidth, weight: terms.maxWeight };
+  const limits = Object.entries(sizes).filter(([, value]) => value !== undefined) as Effect['limits'];
+  const stretches = isTwoWay(terms) ? bothWays(located) : located;
+  const shut = { ...shutting({ kind: 'closure', id, reason }, stretches), timetable, types };
+  if (!speedKmh && !localAccess) return [{ ...shut, limits }];
+  const leastMsPerMeter = speedKmh ? MS_PER_METER_AT_1_KMH / speedKmh : 0;
+  const restricted = { ...shut, shuts: false, isLocalOnly: localAccess, leastMsPerMeter };
+  return limits.length > 0 ? [{ ...shut, limits }, restricted] : [restricted];
+}
+
+/** For a family, whether it binds all of it. */
+export function binds({ types, limits }: Effect, { type, size }: Vehicle | Family): boolean {
+  if (types?.includes(type) === false) return false;
+  return limits.length === 0 || limits.some(([dimension, most]) => size && compareSize(size[dimension], most) > 0);
+}
+
+export function addByEdge(byEdge: EffectsByEdge, effect: Effect): EffectsByEdge {
+  for (const { edge, from, to } of effect.stretches) remember(byEdge, edge, () => []).push({ edge, from, to, effect });
+  return byEdge;
 }
 
 export interface EffectListener {
@@ -62,9 +74,7 @@ export class Effects {
   readonly listeners = new Set<EffectListener>();
   /** 1 for an edge that some effect covers, so that searches pass the others at the cost of one byte. */
   readonly isAffected: Uint8Array;
-  private readonly byEdge = new Map<Edge, AffectedStretch[]>();
-  /** The size of `all`, as a plain field for the searches' inner loop. */
-  count = 0;
+  private readonly byEdge: EffectsByEdge = new Map();
   private timedCount = 0;
 
   constructor(edgeCount: number) {
@@ -80,18 +90,15 @@ export class Effects {
   }
 
   add(effect: Effect): void {
-    this.count = this.all.add(effect).size;
+    this.all.add(effect);
     if (!effect.timetable.isAlways) this.timedCount++;
-    for (const stretch of effect.stretches) {
-      remember(this.byEdge, stretch.edge, () => []).push({ ...stretch, effect });
-      this.isAffected[stretch.edge] = 1;
-    }
+    addByEdge(this.byEdge, effect);
+    for (const { edge } of effect.stretches) this.isAffected[edge] = 1;
     for (const listener of this.listeners) listener.added(effect);
   }
 
   remove(effect: Effect): void {
     this.all.delete(effect);
-    this.count = this.all.size;
     if (!effect.timetable.isAlways) this.timedCount--;
     for (const { edge } of effect.stretches) {
       const others = this.on(edge).filter((stretch) => stretch.effect !== effect);

@@ -5,9 +5,9 @@ import { forwardEdge, NONE, reverseOf, roadOf } from '../map/ids.js';
 import type { RoadMap } from '../map/road-map.js';
 import {
   alongEdge,
-  bearingAt,
   edgesOf,
   fromCoordinates,
+  isHeading,
   metersBetween,
   metersOf,
   reversed,
@@ -23,11 +23,10 @@ const POINT_RADIUS_METERS = 50;
 /** A point closes this much of its road on each side. */
 const POINT_REACH_METERS = 5;
 const AT_JUNCTION_METERS = 1;
-const MOST_DEGREES_OFF_HEADING = 60;
 const LINE_RADIUS_METERS = 25;
 const LINE_STEP_METERS = 3;
 const MOST_LINE_METERS = 500_000;
-const MOST_POLYGON_ROADS = 250_000;
+export const MOST_POLYGON_ROADS = 250_000;
 /** Of a line's length, for a full match. Its ends may be trimmed, and a road is seldom drawn twice alike. */
 const FULL_SHARE = 0.9;
 
@@ -66,8 +65,7 @@ function atPoint(map: RoadMap, point: Point, heading: number | undefined): Stret
     .flatMap((projection) => edgesOf(projection.road).map((edge) => ({ projection, edge })))
     .find(({ projection, edge }) => {
       if (heading === undefined) return true;
-      const degreesOff = Math.abs(((bearingAt(edge, projection.point, roads) - heading + 900) % 360) - 180);
-      return turns.edgeVertex[edge] !== NONE && degreesOff <= MOST_DEGREES_OFF_HEADING;
+      return turns.edgeVertex[edge] !== NONE && isHeading(edge, projection.point, heading, roads);
     });
   if (!nearest) {
     const road = heading === undefined ? 'road' : `road with traffic heading about ${heading}°`;
@@ -109,7 +107,7 @@ export function inPolygons(map: RoadMap, geometry: ClosureTerms['geometry']): Lo
   for (const rings of polygons) {
     const inside = stretchesInPolygon(map, rings, MOST_POLYGON_ROADS - stretches.length);
     if (!inside)
-      throw new MilepostError('too_large', `The polygon spans over ${MOST_POLYGON_ROADS} roads. Close smaller areas.`);
+      throw new MilepostError('too_large', `The polygon spans over ${MOST_POLYGON_ROADS} roads. Give smaller areas.`);
     stretches = stretches.concat(inside);
   }
   return { stretches, match: stretches.length > 0 ? 'full' : 'none' };

@@ -1,43 +1,11 @@
 import { z } from 'zod';
 import { VEHICLE_TYPES } from '../map/facts.js';
-import { readMeasure } from '../measures.js';
-import { between, fields, flag, limitedList, oneOf, point, time } from '../queries/fields.js';
+import { between, fields, flag, limitedList, measure, oneOf, point, time } from '../queries/fields.js';
+import { lineOrPolygon } from '../queries/geojson.js';
 
 export const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'] as const;
-const MAX_POSITIONS = 20_000;
 const MAX_REASON_LENGTH = 2000;
 const MAX_WINDOWS = 50;
-
-/** Longitude, latitude, and perhaps an altitude. */
-const position = z.tuple([between(-180, 180), between(-90, 90)], z.number(), { error: 'Give [longitude, latitude].' });
-const positions = (least: number): z.ZodType<number[][], number[][]> =>
-  limitedList(position, least, MAX_POSITIONS, 'positions');
-const parts = <Part>(part: z.ZodType<Part, Part>): z.ZodType<Part[], Part[]> =>
-  limitedList(part, 1, MAX_POSITIONS, 'parts');
-
-// GeoJSON allows members of its own, such as `bbox`, so these objects are not strict.
-const geometry = z
-  .discriminatedUnion(
-    'type',
-    [
-      z.object({ type: z.literal('LineString'), coordinates: positions(2) }),
-      z.object({ type: z.literal('MultiLineString'), coordinates: parts(positions(2)) }),
-      z.object({ type: z.literal('Polygon'), coordinates: parts(positions(3)) }),
-      z.object({ type: z.literal('MultiPolygon'), coordinates: parts(parts(positions(3))) }),
-    ],
-    { error: 'Give a GeoJSON LineString, MultiLineString, Polygon or MultiPolygon.' },
-  )
-  .refine(({ coordinates }) => (coordinates as unknown[]).flat(3).length <= 3 * MAX_POSITIONS, {
-    error: `Give at most ${MAX_POSITIONS} positions in all.`,
-  });
-
-function measure(dimension: 'height' | 'width' | 'weight', example: string): z.ZodType<number, number | string> {
-  const error = `Give a positive number of ${dimension === 'weight' ? 'tonnes' : 'metres'}, or text with its unit such as ${example}.`;
-  return z
-    .union([z.number(), z.string().max(50)], { error })
-    .transform((value) => readMeasure(String(value).trim().toLowerCase(), dimension))
-    .pipe(z.number({ error }));
-}
 
 const clockError = 'Give a time of day such as "22:00".';
 const clock = z.string({ error: clockError }).regex(/^(([01]?\d|2[0-3]):[0-5]\d|24:00)$/, { error: clockError });
@@ -56,7 +24,7 @@ export const closureRequest = fields(
   {
     way: z.int({ error: 'Give an OSM way id.' }).optional(),
     point: point.optional(),
-    geometry: geometry.optional(),
+    geometry: lineOrPolygon.optional(),
     direction: oneOf(['both', 'forward', 'backward']).optional(),
     heading: between(0, 360).optional(),
     from: time.optional(),
@@ -68,9 +36,9 @@ export const closureRequest = fields(
       .max(MAX_REASON_LENGTH, { error: `Give at most ${MAX_REASON_LENGTH} characters.` })
       .optional(),
     speedKmh: between(1, 300).optional(),
-    maxHeight: measure('height', `"12'6\\""`).optional(),
-    maxWidth: measure('width', '"8 ft"').optional(),
-    maxWeight: measure('weight', '"8000 lb"').optional(),
+    maxHeight: measure('height').optional(),
+    maxWidth: measure('width').optional(),
+    maxWeight: measure('weight').optional(),
     localAccess: flag.optional(),
   },
   'an object with "way", "point" or "geometry"',

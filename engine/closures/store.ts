@@ -39,7 +39,7 @@ export class ClosureStore {
   private openedInode?: bigint;
   private readonly statements = new Map<string, Database.Statement>();
 
-  constructor(private readonly path: string) {}
+  constructor(readonly path: string) {}
 
   /** The closures that exist now, and the revision that this is. */
   snapshot(): { revision: number; changes: StoredChange[] } {

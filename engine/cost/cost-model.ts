@@ -1,11 +1,12 @@
-import type { TurnFacts } from '../map/facts.js';
 import { DEGREES_PER_ANGLE_STEP, type RoadColumns, type TurnColumns } from '../map/format.js';
 import type { Graph } from '../map/graph.js';
 import { type Edge, roadOf, type Turn, type Vertex } from '../map/ids.js';
-import { accessAlong, accessThrough } from './access.js';
-import { travelSpeedKmh } from './speed.js';
-import { angleDelayMs, fixedDelayMs } from './turn-delay.js';
-import type { Vehicle } from './vehicle.js';
+import { CLOSED, FREE, LOCAL } from './access.js';
+import type { Avoidable } from './avoid.js';
+import { ALL_TIME, type Window } from './judge.js';
+import { angleDelayMs } from './turn-delay.js';
+import type { Family, Vehicle } from './vehicle.js';
+import { type RoadVerdict, roadVerdicts, type TurnVerdict, type VerdictTable } from './verdicts.js';
 
 export const OBJECTIVES = ['time', 'distance'] as const;
 export type Objective = (typeof OBJECTIVES)[number];
@@ -16,16 +17,7 @@ export const INFINITE = 2 ** 30 - 1;
 export const LOCAL_ZONE_PENALTY = 50_000_000;
 
 const CENTIMETERS_PER_METER = 100;
-export const MS_PER_METER_AT_1_KMH = 3600;
 const ANGLE_STEPS = 180 / DEGREES_PER_ANGLE_STEP;
-
-const CLOSED = 1;
-const LOCAL = 2;
-const LEFT_HAND = 4;
-const ANGLED = 8;
-const ONLY_IF_STUCK = 16;
-const BARRIER = 32;
-const ACCESS_FLAGS = { yes: 0, local: LOCAL, no: CLOSED };
 
 const [RIGHT_HAND_DELAY_MS, LEFT_HAND_DELAY_MS] = [false, true].map((drivesOnLeft) =>
   Int32Array.from({ length: 2 * ANGLE_STEPS + 1 }, (_, step) =>
@@ -33,147 +25,189 @@ const [RIGHT_HAND_DELAY_MS, LEFT_HAND_DELAY_MS] = [false, true].map((drivesOnLef
   ),
 );
 
-function flagsOfTurn({ kind, passage, bans }: TurnFacts, vehicle: Vehicle): number {
-  const access = passage ? ACCESS_FLAGS[accessThrough(passage, vehicle)] : 0;
-  if (bans?.some((ban) => !ban.when && ban.vehicles.includes(vehicle.type))) return CLOSED;
-  return (
-    access |
-    (access ? BARRIER : 0) |
-    (kind === 'junction' ? ANGLED : 0) |
-    (kind === 'u_turn_if_stuck' ? ONLY_IF_STUCK : 0)
-  );
+export interface ModelOptions {
+  avoid?: readonly Avoidable[];
+  /** Live speeds by edge, 0 where there is none. */
+  liveMsPerMeter?: Float32Array;
+  window?: Window;
 }
+
+const roundedUp = (amount: number): number => Math.min(Math.ceil(amount), INFINITE) | 0;
 
 /**
  * Turns the map's facts into costs for one vehicle: milliseconds for `time`, centimetres for `distance`, rounded up.
  * Every search reads it, through LiveCosts, and has no rule of its own.
- * It judges each distinct set of facts once, so it is cheap to make.
+ *
+ * Given no `time`, a cost is the least that it comes to in the model's window, and for a family of vehicles the least
+ * for any of them. The hierarchy's bounds rest on that.
  */
 export class CostModel {
-  /** No road costs less than this for each metre. */
-  readonly leastCostPerMeter: number;
+  readonly avoid: readonly Avoidable[];
+  readonly verdicts: VerdictTable<RoadVerdict>;
+  /** Whether a cost below the penalty is also a duration. */
+  readonly isDuration: boolean;
   private readonly roads: RoadColumns;
   private readonly turns: TurnColumns;
   private readonly isByTime: boolean;
-  // By profile: one direction of one set of road facts.
-  private readonly profileFlags: Uint8Array;
-  private readonly msPerMeter: Float64Array;
-  // By set of turn facts.
-  private readonly turnFlags: Uint8Array;
-  private readonly turnFixedMs: Int32Array;
-  private knownTurnCosts?: Int32Array;
+  private readonly liveMsPerMeter: Float32Array | undefined;
+  private knownLeastCost?: number;
+  /** By turn, with the whole of its head; 0 if not known. See `rememberTurns`. */
+  knownTurnCosts?: Int32Array;
 
   constructor(
-    graph: Graph,
-    vehicle: Vehicle,
+    private readonly graph: Graph,
+    readonly vehicle: Vehicle | Family,
     readonly objective: Objective,
-    /** Live speeds by edge, 0 where there is none. */
-    private readonly liveMsPerMeter?: Float32Array,
+    { avoid = [], liveMsPerMeter, window = ALL_TIME }: ModelOptions = {},
   ) {
-    const { roadFacts, turnFacts } = graph.facts;
     this.roads = graph.roads;
     this.turns = graph.turns;
+    this.avoid = avoid;
+    this.liveMsPerMeter = liveMsPerMeter;
     this.isByTime = objective === 'time';
-    this.profileFlags = new Uint8Array(2 * roadFacts.length);
-    this.msPerMeter = new Float64Array(2 * roadFacts.length);
-    let leastMsPerMeter = Infinity;
-    for (let profile = 0; profile < 2 * roadFacts.length; profile++) {
-      const road = roadFacts[profile >> 1];
-      const direction = road.directions[profile & 1];
-      const access = accessAlong(direction, vehicle);
-      this.profileFlags[profile] = ACCESS_FLAGS[access] | (road.drivesOnLeft ? LEFT_HAND : 0);
-      this.msPerMeter[profile] = MS_PER_METER_AT_1_KMH / travelSpeedKmh(road, direction.speedLimit[vehicle.type].value);
-      if (access !== 'no') leastMsPerMeter = Math.min(leastMsPerMeter, this.msPerMeter[profile]);
-    }
-    if (this.isByTime)
-      for (const live of liveMsPerMeter ?? []) if (live > 0 && live < leastMsPerMeter) leastMsPerMeter = live;
-    this.leastCostPerMeter = this.isByTime ? leastMsPerMeter : CENTIMETERS_PER_METER;
-    this.turnFlags = Uint8Array.from(turnFacts, (facts) => flagsOfTurn(facts, vehicle));
-    this.turnFixedMs = Int32Array.from(turnFacts, fixedDelayMs);
+    this.isDuration = this.isByTime && vehicle.type !== 'truck';
+    this.verdicts = roadVerdicts(graph.facts, { vehicle, avoid }, window);
   }
 
-  isOpen(edge: Edge): boolean {
-    return (this.profileFlags[this.profileOf(edge)] & CLOSED) === 0;
+  during(window: Window): CostModel {
+    const { avoid, liveMsPerMeter } = this;
+    return new CostModel(this.graph, this.vehicle, this.objective, { avoid, liveMsPerMeter, window });
   }
 
-  isLocal(edge: Edge): boolean {
-    return (this.profileFlags[this.profileOf(edge)] & LOCAL) !== 0;
+  /** No road costs less than this for each metre. */
+  get leastCostPerMeter(): number {
+    return this.isByTime ? (this.knownLeastCost ??= this.findLeastMsPerMeter()) : CENTIMETERS_PER_METER;
+  }
+
+  /** For searches that sweep much of the map, again and again: working out a turn's cost reads five arrays. */
+  rememberTurns(): void {
+    this.knownTurnCosts ??= new Int32Array(this.turns.turnHead.length);
+  }
+
+  accessOn(edge: Edge, time?: number): number {
+    return this.verdictOn(edge, time).access;
+  }
+
+  /** Of the turn itself, and not of its head. */
+  accessAt(turn: Turn, time?: number): number {
+    return this.verdictAhead(turn).turns.get(this.turns.turnFacts[turn], time).access;
+  }
+
+  kindsOf(edge: Edge): readonly Avoidable[] {
+    return this.verdictOn(edge).kinds;
+  }
+
+  isAvoided(edge: Edge): boolean {
+    const { access, lawfulAccess } = this.verdictOn(edge);
+    return access !== lawfulAccess;
+  }
+
+  isOpen(edge: Edge, time?: number): boolean {
+    return this.accessOn(edge, time) !== CLOSED;
+  }
+
+  /** Whether it may be. */
+  isLocal(edge: Edge, time?: number): boolean {
+    return (this.accessOn(edge, time) & LOCAL) !== 0;
   }
 
   endsAtBarrier(vertex: Vertex): boolean {
     const { firstTurn, turnFacts } = this.turns;
     for (let turn = firstTurn[vertex]; turn < firstTurn[vertex + 1]; turn++) {
-      if (this.turnFlags[turnFacts[turn]] & BARRIER) return true;
+      if (this.verdictAhead(turn).turns.get(turnFacts[turn]).isBarrier) return true;
     }
     return false;
   }
 
-  /** The cost of driving a share of an open edge. */
-  edgeCost(edge: Edge, share: number): number {
-    return this.drive(edge, share, this.isByTime ? this.msPerMeterOn(edge) : CENTIMETERS_PER_METER);
+  /** The cost of driving a share of an edge, open or not. */
+  edgeCost(edge: Edge, share: number, time?: number): number {
+    return this.drive(edge, share, this.verdictOn(edge, time));
   }
 
-  edgeDurationMs(edge: Edge, share: number): number {
-    return this.drive(edge, share, this.msPerMeterOn(edge));
+  edgeDurationMs(edge: Edge, share: number, time?: number): number {
+    return roundedUp(share * this.roads.roadLengthMeters[roadOf(edge)] * this.msPerMeterOn(edge, time));
   }
 
-  msPerMeterOn(edge: Edge, profile = this.profileOf(edge)): number {
-    const live = this.liveMsPerMeter === undefined ? 0 : this.liveMsPerMeter[edge];
-    return live > 0 ? live : this.msPerMeter[profile];
+  msPerMeterOn(edge: Edge, time?: number): number {
+    return this.paceOn(edge, this.verdictOn(edge, time));
   }
 
   /** The cost from the end of `tail`, round the turn, to a share of the way along the turn's head. */
-  turnCost(tail: Vertex, turn: Turn, share: number): number {
-    const { vertexEdge, turnHead, turnFacts } = this.turns;
-    const edge = vertexEdge[turnHead[turn]];
-    const profile = this.profileOf(edge);
-    const flags = this.turnFlags[turnFacts[turn]] | this.profileFlags[profile];
-    if (flags & CLOSED || (flags & ONLY_IF_STUCK && this.hasWayOn(tail, turn))) return INFINITE;
-    let cost = this.drive(edge, share, this.isByTime ? this.msPerMeterOn(edge, profile) : CENTIMETERS_PER_METER);
-    if (this.isByTime) cost += this.delayMs(turn, flags);
-    if (flags & LOCAL && !this.isLocal(vertexEdge[tail])) cost += LOCAL_ZONE_PENALTY;
-    return Math.min(cost, INFINITE);
+  turnCost(tail: Vertex, turn: Turn, share: number, time?: number): number {
+    const road = this.verdictAhead(turn, time);
+    return road.access === CLOSED ? INFINITE : this.costOnto(road, road.access, tail, turn, share, time);
   }
 
-  /** The same for the whole head, remembered: working it out reads five arrays, and A* asks again for every route. */
-  wholeTurnCost(tail: Vertex, turn: Turn): number {
-    const known = (this.knownTurnCosts ??= new Int32Array(this.turns.turnHead.length));
-    return known[turn] || (known[turn] = this.turnCost(tail, turn, 1));
+  /** The same if no timed rule shut the head. It is never below what the turn costs in any window. */
+  turnCostIfOpen(tail: Vertex, turn: Turn, share: number, time?: number): number {
+    const road = this.verdictAhead(turn, time);
+    const ever = this.verdictAhead(turn).access;
+    if (ever === CLOSED) return INFINITE;
+    const access = road.access !== CLOSED ? road.access : ever & LOCAL || FREE;
+    return this.costOnto(road, access, tail, turn, share, time);
   }
 
   turnDelayMs(turn: Turn): number {
-    return this.delayMs(turn, this.flagsAhead(turn));
+    const road = this.verdictAhead(turn);
+    return this.delayMs(turn, road.turns.get(this.turns.turnFacts[turn]), road);
   }
 
-  private profileOf(edge: Edge): number {
-    return 2 * this.roads.roadFacts[roadOf(edge)] + (edge & 1);
-  }
-
-  private drive(edge: Edge, share: number, perMeter: number): number {
-    const meters = share * this.roads.roadLengthMeters[roadOf(edge)];
-    return Math.min(Math.ceil(meters * perMeter), INFINITE) | 0;
-  }
-
-  private flagsAhead(turn: Turn): number {
+  private costOnto(road: RoadVerdict, access: number, tail: Vertex, turn: Turn, share: number, time?: number): number {
     const { vertexEdge, turnHead, turnFacts } = this.turns;
-    return this.turnFlags[turnFacts[turn]] | this.profileFlags[this.profileOf(vertexEdge[turnHead[turn]])];
+    const verdict = road.turns.get(turnFacts[turn], time);
+    if (verdict.access === CLOSED || (verdict.isOnlyIfStuck && this.hasWayOn(tail, turn, time))) return INFINITE;
+    let cost = this.drive(vertexEdge[turnHead[turn]], share, road);
+    if (this.isByTime) cost += this.delayMs(turn, verdict, road) + verdict.dislikeMs;
+    if ((access & verdict.access & FREE) === 0 && !this.isLocal(vertexEdge[tail], time)) cost += LOCAL_ZONE_PENALTY;
+    return Math.min(cost, INFINITE);
   }
 
-  private delayMs(turn: Turn, flags: number): number {
-    const fixed = this.turnFixedMs[this.turns.turnFacts[turn]];
-    if ((flags & ANGLED) === 0) return fixed;
+  private verdictOn(edge: Edge, time?: number): RoadVerdict {
+    return this.verdicts.get(2 * this.roads.roadFacts[roadOf(edge)] + (edge & 1), time);
+  }
+
+  private verdictAhead(turn: Turn, time?: number): RoadVerdict {
+    return this.verdictOn(this.turns.vertexEdge[this.turns.turnHead[turn]], time);
+  }
+
+  private paceOn(edge: Edge, road: RoadVerdict): number {
+    const live = this.liveMsPerMeter === undefined ? 0 : this.liveMsPerMeter[edge];
+    return live > 0 ? Math.max(live, road.leastMsPerMeter) : road.msPerMeter;
+  }
+
+  private drive(edge: Edge, share: number, road: RoadVerdict): number {
+    const meters = share * this.roads.roadLengthMeters[roadOf(edge)];
+    if (!this.isByTime) return roundedUp(meters * CENTIMETERS_PER_METER);
+    const milliseconds = meters * this.paceOn(edge, road);
+    return Math.min(roundedUp(milliseconds) + roundedUp(milliseconds * road.dislike), INFINITE);
+  }
+
+  private delayMs(turn: Turn, { fixedMs, isAngled }: TurnVerdict, { drivesOnLeft }: RoadVerdict): number {
+    if (!isAngled) return fixedMs;
     return (
-      fixed + (flags & LEFT_HAND ? LEFT_HAND_DELAY_MS : RIGHT_HAND_DELAY_MS)[this.turns.turnAngle[turn] + ANGLE_STEPS]
+      fixedMs + (drivesOnLeft ? LEFT_HAND_DELAY_MS : RIGHT_HAND_DELAY_MS)[this.turns.turnAngle[turn] + ANGLE_STEPS]
     );
   }
 
-  /** Where a public road ends at a private one, it is a dead end for anyone who has no business there. */
-  private hasWayOn(tail: Vertex, uTurn: Turn): boolean {
-    const { firstTurn, vertexEdge } = this.turns;
-    const obstacles = this.isLocal(vertexEdge[tail]) ? CLOSED : CLOSED | LOCAL;
+  /** Whether there surely is one. Where a public road ends at a private one, it is a dead end for outsiders. */
+  private hasWayOn(tail: Vertex, uTurn: Turn, time?: number): boolean {
+    const { firstTurn, vertexEdge, turnFacts } = this.turns;
+    const obstacles = this.accessOn(vertexEdge[tail], time) & FREE ? CLOSED | LOCAL : CLOSED;
     for (let turn = firstTurn[tail]; turn < firstTurn[tail + 1]; turn++) {
-      if (turn !== uTurn && (this.flagsAhead(turn) & obstacles) === 0) return true;
+      const road = this.verdictAhead(turn, time);
+      const access = road.lawfulAccess | road.turns.get(turnFacts[turn], time).lawfulAccess;
+      if (turn !== uTurn && (access & obstacles) === 0) return true;
     }
     return false;
+  }
+
+  private findLeastMsPerMeter(): number {
+    let least = Infinity;
+    for (let profile = 0; profile < 2 * this.graph.facts.roadFacts.length; profile++) {
+      const { access, msPerMeter } = this.verdicts.get(profile);
+      if (access !== CLOSED) least = Math.min(least, msPerMeter);
+    }
+    for (const live of this.liveMsPerMeter ?? []) if (live > 0 && live < least) least = live;
+    return least;
   }
 }

@@ -51,3 +51,24 @@ const BY_COUNTRY = new Map(
 export function limitsIn(country: string): CountryLimits {
   return BY_COUNTRY.get(country) ?? ELSEWHERE;
 }
+
+type TruckLimits = Record<'rural' | 'motorway', number>;
+
+/** Rural and motorway limits for the heaviest trucks, or their speed limiters where those are lower. */
+const TRUCK_GROUPS: [number, number, string][] = [
+  [60, 80, 'DE JP'],
+  [60, 90, 'FR RO'],
+  [70, 80, 'AT BG GR HU IT PL PT SI'],
+  [70, 90, 'BE BY RS RU'],
+  [75, 90, 'LU'],
+  [80, 80, 'AR CH CZ DK FI LI NL NO UA ZA'],
+  [90, 90, 'BR NZ SK'],
+  [100, 100, 'AU CA'],
+  [mph(50), 90, 'GB'],
+  [mph(60), mph(65), 'US'],
+];
+
+export function truckLimitsIn(country: string): TruckLimits {
+  const [rural, motorway] = TRUCK_GROUPS.find(([, , countries]) => countries.split(' ').includes(country)) ?? [80, 90];
+  return { rural, motorway };
+}

@@ -1,4 +1,4 @@
-import type { TurnFacts } from '../map/facts.js';
+import type { TurnFacts, VehicleType } from '../map/facts.js';
 
 const KERB_SIDE_TURN_MS = 3500;
 const CROSSING_TURN_MS = 6000;
@@ -8,6 +8,10 @@ const HAIRPIN_DEGREES = 140;
 const HAIRPIN_MS = 25_000;
 const SIGNAL_MS = 3000;
 const GATE_MS = 20_000;
+/** A truck would rather drive this much longer than turn round. */
+const TRUCK_U_TURN_DISLIKE_MS = 300_000;
+
+const isUTurn = ({ kind }: TurnFacts): boolean => kind === 'u_turn' || kind === 'u_turn_if_stuck';
 
 /** The delay for changing course at a junction. Right is positive. */
 export function angleDelayMs(degrees: number, drivesOnLeft: boolean): number {
@@ -20,7 +24,11 @@ export function angleDelayMs(degrees: number, drivesOnLeft: boolean): number {
 }
 
 /** The delay that does not depend on the angle. */
-export function fixedDelayMs({ kind, signal, gate }: TurnFacts): number {
-  const isUTurn = kind === 'u_turn' || kind === 'u_turn_if_stuck';
-  return (isUTurn ? U_TURN_MS : 0) + (signal ? SIGNAL_MS : 0) + (gate ? GATE_MS : 0);
+export function fixedDelayMs(turn: TurnFacts): number {
+  return (isUTurn(turn) ? U_TURN_MS : 0) + (turn.signal ? SIGNAL_MS : 0) + (turn.gate ? GATE_MS : 0);
+}
+
+/** In the cost, and not in the duration. */
+export function uTurnDislikeMs(turn: TurnFacts, type: VehicleType): number {
+  return type === 'truck' && isUTurn(turn) ? TRUCK_U_TURN_DISLIKE_MS : 0;
 }

@@ -3,7 +3,7 @@ import type { HierarchyColumns } from '../map/format.js';
 import { NONE, type Vertex } from '../map/ids.js';
 import type { Bound } from '../search/astar.js';
 import type { Terminal } from '../search/search.js';
-import { downRow, upRow } from './shape.js';
+import { downRow } from './shape.js';
 import { ancestorsOf, UpwardSearch } from './upward-search.js';
 
 /**
@@ -37,18 +37,13 @@ export class HierarchyBound {
 
   /** A vertex's cost follows from its ancestors', so those that are still open come first, from the top. */
   private finalize(start: Vertex, weight: Int32Array): void {
-    const { treeParent, firstArc, arcTop } = this.shape;
+    const { treeParent } = this.shape;
     const { isFinal, touched } = this;
-    const { cost } = this.toTargets;
     const firstOpen = touched.length;
     for (let vertex = start; vertex !== NONE && !isFinal[vertex]; vertex = treeParent[vertex]) touched.push(vertex);
     for (let index = touched.length - 1; index >= firstOpen; index--) {
       const vertex = touched[index];
-      let least = cost[vertex];
-      for (let arc = firstArc[upRow(vertex)], end = firstArc[upRow(vertex) + 1]; arc < end; arc++) {
-        least = Math.min(least, weight[arc] + cost[arcTop[arc]]);
-      }
-      cost[vertex] = least;
+      this.toTargets.descendTo(vertex, weight);
       isFinal[vertex] = 1;
     }
   }

@@ -1,13 +1,13 @@
 import { inBatches, type Work } from '../background.js';
-import { type CostModel, INFINITE } from '../cost/cost-model.js';
+import { INFINITE } from '../cost/cost-model.js';
 import type { HierarchyColumns, TurnColumns } from '../map/format.js';
-import { NONE, type Turn } from '../map/ids.js';
+import { NONE, type Turn, type Vertex } from '../map/ids.js';
 import { arcBetween, isUpRow, oppositeRow, rowOfArc, vertexOfRow, WaitingRows } from './shape.js';
 
 /** One set of weights for the hierarchy. */
 export interface Metric {
   weight: Int32Array;
-  /** Two entries an arc: the arcs that it joins, in driving order, or NONE and the turn that it stands for. */
+  /** Two entries an arc: the arcs that it joins, in driving order, or NONE and the turn that it stands for. Empty in a metric that is only a bound. */
   parts: Int32Array;
 }
 
@@ -16,13 +16,10 @@ export const VALUES_PER_BATCH = 16_384;
 const VERTICES_PER_BATCH = 512;
 const ROWS_PER_BATCH = 32;
 
-export function sharedInt32Array(length: number): Int32Array {
-  return new Int32Array(new SharedArrayBuffer(length * Int32Array.BYTES_PER_ELEMENT));
-}
-
 /** Lowers the arcs of one row at a time to their cheapest ways through lower vertices, whose rows must be final. */
 export class RowWeigher {
   private readonly arcTo: Int32Array;
+  private readonly hasParts: boolean;
   private row = 0;
 
   constructor(
@@ -30,10 +27,12 @@ export class RowWeigher {
     private readonly metric: Metric,
   ) {
     this.arcTo = new Int32Array(shape.treeParent.length);
+    this.hasParts = metric.parts.length > 0;
   }
 
   setTurn(arc: number, turn: Turn, cost: number): void {
     this.metric.weight[arc] = cost;
+    if (!this.hasParts) return;
     this.metric.parts[2 * arc] = NONE;
     this.metric.parts[2 * arc + 1] = turn;
   }
@@ -46,7 +45,7 @@ export class RowWeigher {
 
   /** `near` is the arc of row `lower` that joins its vertex to this row's. */
   tryThrough(lower: number, near: number): void {
-    const { arcTo, row } = this;
+    const { arcTo, row, hasParts } = this;
     const { firstArc, arcTop } = this.shape;
     const { weight, parts } = this.metric;
     const vertex = vertexOfRow(row);
@@ -59,6 +58,7 @@ export class RowWeigher {
       const through = nearWeight + weight[far];
       if (through < weight[arc]) {
         weight[arc] = through;
+        if (!hasParts) continue;
         parts[2 * arc + nearSlot] = near;
         parts[2 * arc + 1 - nearSlot] = far;
       }
@@ -70,10 +70,11 @@ export class RowWeigher {
 export function* customize(
   shape: HierarchyColumns,
   { firstTurn, turnHead }: TurnColumns,
-  costs: Pick<CostModel, 'turnCost'>,
+  costOf: (tail: Vertex, turn: Turn) => number,
+  hasParts = true,
 ): Work<Metric> {
   const { firstArc, arcTop } = shape;
-  const metric = { weight: sharedInt32Array(arcTop.length), parts: sharedInt32Array(2 * arcTop.length) };
+  const metric = { weight: new Int32Array(arcTop.length), parts: new Int32Array(hasParts ? 2 * arcTop.length : 0) };
   const weigher = new RowWeigher(shape, metric);
   yield* inBatches(arcTop.length, VALUES_PER_BATCH, (start, end) => metric.weight.fill(INFINITE, start, end));
 
@@ -82,11 +83,7 @@ export function* customize(
       for (let turn = firstTurn[tail]; turn < firstTurn[tail + 1]; turn++) {
         const head = turnHead[turn];
         if (head === tail) continue;
-        weigher.setTurn(
-          arcBetween(shape, rowOfArc(tail, head), Math.max(tail, head)),
-          turn,
-          costs.turnCost(tail, turn, 1),
-        );
+        weigher.setTurn(arcBetween(shape, rowOfArc(tail, head), Math.max(tail, head)), turn, costOf(tail, turn));
       }
     }
   });

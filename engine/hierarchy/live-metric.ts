@@ -1,52 +1,54 @@
-import { type Background, inBatches, type Work } from '../background.js';
-import type { Effect, EffectListener, Effects } from '../closures/effects.js';
-import type { Span } from '../closures/timetable.js';
+import { type Background, type Work } from '../background.js';
+import { binds, type Effect, type EffectListener, type Effects } from '../closures/effects.js';
 import type { CostModel } from '../cost/cost-model.js';
-import { LiveCosts } from '../cost/live-costs.js';
+import type { Window } from '../cost/judge.js';
+import { type Conditions, LiveCosts } from '../cost/live-costs.js';
+import { edgesThatDiffer } from '../cost/timed-changes.js';
+import type { Edge } from '../map/ids.js';
 import type { RoadMap } from '../map/road-map.js';
 import type { Problem } from '../search/search.js';
-import { customize, type Metric, sharedInt32Array, VALUES_PER_BATCH } from './customize.js';
-import { findLowerRows, type LowerRows, Patcher } from './patch.js';
+import { MS_PER_MINUTE } from '../time.js';
+import type { Span } from '../timetable.js';
+import { customize, type Metric } from './customize.js';
+import { lowerRowsOf, Patcher } from './patch.js';
 
-/** Beyond the horizon, so that the metric also serves trips and later legs that start within this time. */
-const SPARE_MS = 30 * 60_000;
-const REVIEW_EVERY_MS = 60_000;
-const STRETCHES_PER_BATCH = 32;
-
-/** Shared by the metrics of one map. */
-const lowerRowsByMap = new WeakMap<RoadMap, LowerRows>();
+/** Before now and beyond the horizon, so that the metric also serves trips and later legs that start within this time. */
+export const [SPARE_BEFORE_MS, SPARE_AFTER_MS] = [10 * MS_PER_MINUTE, 30 * MS_PER_MINUTE];
+const REVIEW_EVERY_MS = MS_PER_MINUTE;
+const EDGES_PER_BATCH = 32;
 
 /**
- * A metric that follows the closures, a little behind them. It holds those that are in force now and beyond the map's
- * horizon, so it is a lower bound for trips in that time. The rest are left to the search that checks its paths.
+ * The metric of one cost model, patched toward an aim that moves: it `follow`s the closures and timed rules a little
+ * behind them, or is `held` at one request's exact costs.
  */
 export class LiveMetric implements EffectListener {
   /** Undefined until it has been computed. */
   metric?: Metric;
-  /** The weights with no closure, a lower bound for any trip. */
-  floor?: Int32Array;
   /** What the metric is being patched toward. */
-  readonly costs: LiveCosts;
+  costs: LiveCosts;
+  /** Changes whenever the aim does. */
+  version = 0;
   private readonly included = new Map<Effect, Span>();
-  private readonly unpatched: Effect[] = [];
+  /** A closure is included if it is in force throughout this time. */
+  private lasting: Window = { from: 0, until: 0 };
+  private readonly unpatched: Edge[] = [];
   private patcher?: Patcher;
   private catchingUp?: Promise<void>;
-  /** Some weight may still count a closure that has left. */
+  /** Some weight may still be above the aim. */
   private isTooHigh = false;
+  private rulesWindow: Window = { from: 0, until: 0 };
   private validFrom = -Infinity;
   private validUntil = Infinity;
   private reviewedAt = -Infinity;
 
   constructor(
     private readonly map: RoadMap,
-    base: CostModel,
+    private readonly base: CostModel,
     private readonly effects: Effects,
     private readonly background: Background,
   ) {
     this.costs = new LiveCosts(map.graph, base, effects, { only: this.included });
     effects.listeners.add(this);
-    this.review(Date.now());
-    this.wake();
   }
 
   /** In mid-patch the weights do not fit together, and A* cannot use them. */
@@ -59,63 +61,94 @@ export class LiveMetric implements EffectListener {
     return this.catchingUp ?? Promise.resolve();
   }
 
-  /** Whether no weight is above the true cost, for any path that costs less than `cost`. */
+  /** Whether no weight is above the true cost, for any path that costs less than `cost`. Call `follow` first. */
   isBoundFor({ costs, sources }: Problem, cost: number): boolean {
-    const { departAt = 0, clockStopsAt = Infinity, only } = costs.conditions;
-    if (this.isTooHigh || (only && this.included.size > 0)) return false;
+    if (this.isTooHigh || (costs.conditions.only && this.included.size > 0)) return false;
     // No path lasts more milliseconds than it costs, unless the cost is a distance.
     const longest = costs.base.objective === 'time' ? cost : Infinity;
     return sources.every(
       ({ elapsed }) =>
-        departAt + Math.min(elapsed, clockStopsAt) >= this.validFrom &&
-        departAt + Math.min(elapsed + longest, clockStopsAt) <= this.validUntil - 1,
+        (costs.timeAt(elapsed) ?? -Infinity) >= this.validFrom &&
+        (costs.timeAt(elapsed + longest) ?? Infinity) <= this.validUntil - 1,
     );
   }
 
-  review(now: number): void {
-    if (Math.abs(now - this.reviewedAt) < REVIEW_EVERY_MS) return;
+  /**
+   * Aims at what holds from now until beyond the map's horizon, which is a lower bound for trips in that time.
+   * The rest is left to the search that checks the metric's paths.
+   */
+  follow(now: number): this {
+    if (Math.abs(now - this.reviewedAt) < REVIEW_EVERY_MS) return this;
     this.reviewedAt = now;
-    for (const effect of this.effects.all) this.reconsider(effect, now);
-    if (!this.isTooHigh) this.findValidity();
+    const until = now + this.map.horizonMs + SPARE_AFTER_MS;
+    return this.aim({ from: now - SPARE_BEFORE_MS, until }, { from: now, until }, {});
+  }
+
+  /** Aims at a request's costs as they are at its departure. */
+  hold({ departAt = 0, vehicle, barred }: Conditions): this {
+    this.reviewedAt = -Infinity;
+    const instant = { from: departAt, until: departAt };
+    return this.aim(instant, instant, { vehicle, barred });
   }
 
   added(effect: Effect): void {
-    this.reconsider(effect, Date.now());
+    // One that has begun since the last review need not wait for the next.
+    const isCurrent = Math.abs(Date.now() - this.reviewedAt) < REVIEW_EVERY_MS;
+    const span = effect.timetable.spanAt(isCurrent ? Date.now() : this.lasting.from);
+    const { vehicle = { type: this.base.vehicle.type } } = this.costs.conditions;
+    if (!span.isInForce || span.end <= this.lasting.until || !binds(effect, vehicle)) {
+      this.removed(effect);
+      return;
+    }
+    if (!this.included.has(effect)) this.queue(edgesOf(effect));
+    this.included.set(effect, span);
+    this.narrowValidity(span);
   }
 
   removed(effect: Effect): void {
-    if (!this.included.delete(effect)) return;
-    this.isTooHigh = true;
-    this.queue(effect);
+    if (this.included.delete(effect)) this.queue(edgesOf(effect), true);
   }
 
   dispose(): void {
     this.effects.listeners.delete(this);
   }
 
-  private reconsider(effect: Effect, now: number): void {
-    const span = effect.timetable.spanAt(now);
-    if (!span.isInForce || span.end < now + this.map.horizonMs + SPARE_MS) {
-      this.removed(effect);
-      return;
+  private aim(rules: Window, lasting: Window, { vehicle, barred }: Conditions): this {
+    const { graph } = this.map;
+    const before = this.costs;
+    const model = graph.timed.groups.length > 0 ? this.base.during(rules) : this.base;
+    this.costs = new LiveCosts(graph, model, this.effects, { only: this.included, vehicle, barred });
+    [this.rulesWindow, this.lasting] = [rules, lasting];
+    const { edges, mayFall } = edgesThatDiffer(graph, before.base, model);
+    this.queue(edges, mayFall);
+    if (barred !== before.conditions.barred) {
+      this.queue([...(barred?.keys() ?? [])]);
+      this.queue([...(before.conditions.barred?.keys() ?? [])], true);
     }
-    if (!this.included.has(effect)) this.queue(effect);
-    this.included.set(effect, span);
-    this.narrowValidity(span);
+    for (const effect of this.effects.all) this.added(effect);
+    if (!this.isTooHigh) this.findValidity();
+    if (!this.metric) this.wake();
+    return this;
   }
 
-  private narrowValidity({ start, end }: Span): void {
+  private narrowValidity({ start, end }: Pick<Span, 'start' | 'end'>): void {
     this.validFrom = Math.max(this.validFrom, start);
     this.validUntil = Math.min(this.validUntil, end);
   }
 
   private findValidity(): void {
     [this.validFrom, this.validUntil] = [-Infinity, Infinity];
+    if (this.costs.base !== this.base)
+      this.narrowValidity({ start: this.rulesWindow.from, end: this.rulesWindow.until });
     for (const span of this.included.values()) this.narrowValidity(span);
   }
 
-  private queue(effect: Effect): void {
-    this.unpatched.push(effect);
+  private queue(edges: Edge[], mayFall = false): void {
+    // Until the first weight is computed, there is nothing to patch.
+    if (edges.length === 0 || !(this.metric ?? this.catchingUp)) return;
+    for (const edge of edges) this.unpatched.push(edge);
+    this.isTooHigh ||= mayFall;
+    this.version++;
     this.wake();
   }
 
@@ -127,38 +160,21 @@ export class LiveMetric implements EffectListener {
   }
 
   private *catchUp(): Work {
-    const metric = (this.metric ??= yield* customize(this.map.hierarchy, this.map.graph.turns, this.costs.base));
-    this.floor ??= metric.weight;
+    const { map } = this;
+    const metric = (this.metric ??= yield* customize(map.hierarchy, map.graph.turns, (tail, turn) =>
+      this.costs.turnCost(tail, turn, 1, 0),
+    ));
     while (!this.isSettled) {
-      const patcher = (this.patcher ??= yield* this.preparePatcher(metric));
-      // An effect leaves the list only once its rows are queued, so the metric never looks settled too soon.
-      const effect = this.unpatched.at(-1);
-      if (effect) {
-        const index = this.unpatched.length - 1;
-        yield* inBatches(effect.stretches.length, STRETCHES_PER_BATCH, (start, end) => {
-          for (const { edge } of effect.stretches.slice(start, end)) patcher.touch(edge);
-        });
-        this.unpatched.splice(index, 1);
-      } else {
-        patcher.step();
-        if (!patcher.isDone) yield;
-      }
+      // A map that never changes pays for no patcher.
+      const patcher = (this.patcher ??= new Patcher(map.hierarchy, yield* lowerRowsOf(map.hierarchy), metric));
+      if (this.unpatched.length === 0) patcher.step(this.costs);
+      for (const edge of this.unpatched.splice(-EDGES_PER_BATCH)) patcher.touch(map.graph, edge);
+      if (!(this.isSettled as boolean)) yield;
     }
     if (this.isTooHigh) this.findValidity();
     this.isTooHigh = false;
     this.catchingUp = undefined;
   }
-
-  /** A map that never has a closure pays for none of this. */
-  private *preparePatcher(metric: Metric): Work<Patcher> {
-    const { map } = this;
-    const floor = sharedInt32Array(metric.weight.length);
-    yield* inBatches(floor.length, VALUES_PER_BATCH, (start, end) => {
-      floor.set(metric.weight.subarray(start, end), start);
-    });
-    this.floor = floor;
-    const lowerRows = lowerRowsByMap.get(map) ?? (yield* findLowerRows(map.hierarchy));
-    lowerRowsByMap.set(map, lowerRows);
-    return new Patcher(map.hierarchy, lowerRows, metric, this.costs);
-  }
 }
+
+const edgesOf = ({ stretches }: Effect): Edge[] => stretches.map(({ edge }) => edge);

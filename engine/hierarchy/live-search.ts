@@ -1,68 +1,98 @@
-import type { HierarchyColumns } from '../map/format.js';
-import type { AStar } from '../search/astar.js';
+import type { RoadMap } from '../map/road-map.js';
+import type { AStar, Bound } from '../search/astar.js';
+import type { BackwardSearch } from '../search/backward.js';
+import { haversineBound } from '../search/haversine-bound.js';
+import { findPerimeter, type Perimeter } from '../search/perimeter.js';
 import {
   floorTerminals,
-  meetsClosure,
+  isEventful,
   type Outcome,
   type Problem,
   retrace,
   targetCost,
   type Terminal,
 } from '../search/search.js';
-import { isWalledIn } from '../search/walled-in.js';
 import { HierarchyBound } from './bound.js';
 import type { LiveMetric } from './live-metric.js';
 import { HierarchyQuery } from './query.js';
 
-/** Enough for A* to find most ways round a closure. */
+/** Enough for A* to find most ways round a closure or a low bridge. */
 const QUICK_SEARCH_VERTICES = 2000;
+/** Each further try may settle this many times more. */
+const GROWTH = 16;
+/** A perimeter is looked for with this share of what A* has just spent. */
+const PERIMETER_SHARE = 0.25;
 
-/** Exact searches with a computed metric, whatever it still lacks of the true costs. */
+/** What there is for a problem's cost model. */
+export interface Weights {
+  live: LiveMetric | undefined;
+  /** A lower bound for any trip of any vehicle of its type. */
+  floor(): Int32Array | undefined;
+}
+
+export interface Scratch {
+  aStar: AStar;
+  backward: BackwardSearch;
+}
+
+/** Exact searches with whatever weights there are, however far they fall short of the true costs. */
 export class LiveSearch {
-  private readonly query: HierarchyQuery;
+  private lazyQuery?: HierarchyQuery;
   private lazyBound?: HierarchyBound;
 
   constructor(
-    private readonly shape: HierarchyColumns,
-    private readonly aStar: () => AStar,
-  ) {
-    this.query = new HierarchyQuery(shape);
+    private readonly map: RoadMap,
+    private readonly scratch: Scratch,
+  ) {}
+
+  get query(): HierarchyQuery {
+    return (this.lazyQuery ??= new HierarchyQuery(this.map.hierarchy));
   }
 
   /** The direct query where its answer is certain, and otherwise A*. */
-  direct(problem: Problem, live: LiveMetric): Outcome {
-    const outcome = this.quickly(problem, live);
-    if (!outcome.gaveUp || problem.mostSettled !== undefined) return outcome;
-    const isSealed = isWalledIn(problem, (toGate) => this.quickly(toGate, live));
-    return isSealed ? { ...outcome, gaveUp: false } : this.bounded(problem, live);
+  direct(problem: Problem, weights: Weights): Outcome {
+    return this.certain(problem, weights) ?? this.bounded(problem, weights);
   }
 
-  /** A* with the metric as its bound if that holds for the trip, and otherwise with the floor. */
-  bounded(problem: Problem, live: LiveMetric): Outcome {
+  /** A*, which between ever longer tries looks whether the targets are sealed off. */
+  bounded(problem: Problem, weights: Weights): Outcome {
+    if (problem.mostSettled !== undefined) return this.attempt(problem, weights);
+    const toGate = (gate: Problem): Outcome => this.direct({ ...gate, mostSettled: QUICK_SEARCH_VERTICES }, weights);
+    let perimeter: Perimeter | undefined;
+    for (let [mostSettled, spent] = [QUICK_SEARCH_VERTICES, 0]; ; mostSettled *= GROWTH) {
+      const outcome = this.attempt({ ...problem, mostSettled }, weights, perimeter);
+      spent = outcome.settled += spent;
+      if (!outcome.gaveUp) return outcome;
+      perimeter = findPerimeter(problem, this.scratch.backward, toGate, PERIMETER_SHARE * mostSettled);
+    }
+  }
+
+  /** With the metric as the bound if that holds for the trip, and otherwise with the floor. */
+  private attempt(problem: Problem, weights: Weights, perimeter?: Perimeter): Outcome {
+    const { aStar } = this.scratch;
+    const { live } = weights;
     const search = (terminals: Terminal[], weight: Int32Array): Outcome => {
-      const bound = (this.lazyBound ??= new HierarchyBound(this.shape)).toward(terminals, weight);
-      return this.aStar().search(problem, bound, 'astar-hierarchy');
+      const hierarchy = (this.lazyBound ??= new HierarchyBound(this.map.hierarchy));
+      const bound: Bound = hierarchy.toward(perimeter?.entrances ?? terminals, weight);
+      return aStar.search(problem, perimeter?.complete(bound) ?? bound, 'astar-hierarchy');
     };
-    if (live.metric && live.isSettled && live.isBoundFor(problem, 0)) {
+    if (live?.metric && live.isSettled && live.isBoundFor(problem, 0)) {
       const outcome = search(this.terminals(problem, live), live.metric.weight);
       if (outcome.gaveUp || live.isBoundFor(problem, outcome.path?.cost ?? problem.ceiling)) return outcome;
     }
-    return search(floorTerminals(problem), live.floor as Int32Array);
-  }
-
-  /** May give up. */
-  private quickly(problem: Problem, live: LiveMetric): Outcome {
-    if (live.metric && live.isBoundFor(problem, 0)) {
-      const outcome = this.query.search(problem, this.terminals(problem, live), live.metric);
-      if (this.isCertain(outcome, problem, live)) return outcome;
-    }
-    return this.bounded({ mostSettled: QUICK_SEARCH_VERTICES, ...problem }, live);
+    const floor = weights.floor();
+    if (floor) return search(floorTerminals(problem), floor);
+    return aStar.search({ ...problem, mostSettled: undefined }, haversineBound(problem, 1), 'astar');
   }
 
   /** A lower bound's best path is the true best if it really costs what the bound says. */
-  private isCertain({ path }: Outcome, problem: Problem, live: LiveMetric): boolean {
-    if (!live.isBoundFor(problem, path?.cost ?? problem.ceiling)) return false;
-    return !path || (live.isSettled && !meetsClosure(problem, path)) || retrace(problem, path).cost === path.cost;
+  private certain(problem: Problem, { live }: Weights): Outcome | undefined {
+    if (!live?.metric || !live.isBoundFor(problem, 0)) return undefined;
+    const outcome = this.query.search(problem, this.terminals(problem, live), live.metric);
+    const { path } = outcome;
+    if (!live.isBoundFor(problem, path?.cost ?? problem.ceiling)) return undefined;
+    const isTrue = !path || (live.isSettled && !isEventful(problem, path)) || retrace(problem, path).cost === path.cost;
+    return isTrue ? outcome : undefined;
   }
 
   private terminals({ targets }: Problem, { costs }: LiveMetric): Terminal[] {

@@ -3,8 +3,9 @@ import { inBatches, type Work } from '../background.js';
 import { INFINITE } from '../cost/cost-model.js';
 import type { LiveCosts } from '../cost/live-costs.js';
 import type { HierarchyColumns } from '../map/format.js';
+import type { Graph } from '../map/graph.js';
 import type { Edge, Turn, Vertex } from '../map/ids.js';
-import { type Metric, RowWeigher, sharedInt32Array, VALUES_PER_BATCH } from './customize.js';
+import { type Metric, RowWeigher, VALUES_PER_BATCH } from './customize.js';
 import { arcBetween, hostRow, isUpRow, oppositeRow, rowOfArc, vertexOfRow } from './shape.js';
 
 const ROWS_PER_BATCH = 1024;
@@ -15,10 +16,19 @@ export interface LowerRows {
   rows: Int32Array;
 }
 
-export function* findLowerRows({ firstArc, arcTop }: HierarchyColumns): Work<LowerRows> {
+const lowerRowsByShape = new WeakMap<HierarchyColumns, LowerRows>();
+
+/** Shared by the metrics of one map. */
+export function* lowerRowsOf(shape: HierarchyColumns): Work<LowerRows> {
+  const lowerRows = lowerRowsByShape.get(shape) ?? (yield* findLowerRows(shape));
+  lowerRowsByShape.set(shape, lowerRows);
+  return lowerRows;
+}
+
+function* findLowerRows({ firstArc, arcTop }: HierarchyColumns): Work<LowerRows> {
   const rowCount = firstArc.length - 1;
-  const first = sharedInt32Array(rowCount + 1);
-  const rows = sharedInt32Array(arcTop.length);
+  const first = new Int32Array(rowCount + 1);
+  const rows = new Int32Array(arcTop.length);
   yield* inBatches(rowCount, ROWS_PER_BATCH, (start, end) => {
     for (let row = start; row < end; row++) {
       for (let arc = firstArc[row]; arc < firstArc[row + 1]; arc++) first[hostRow(row, arcTop[arc])]++;
@@ -46,7 +56,6 @@ export class Patcher {
     private readonly shape: HierarchyColumns,
     private readonly lowerRows: LowerRows,
     private readonly metric: Metric,
-    private readonly costs: LiveCosts,
   ) {
     this.isQueued = new Uint8Array(shape.firstArc.length);
     this.weigher = new RowWeigher(shape, metric);
@@ -56,14 +65,15 @@ export class Patcher {
     return this.queue.length === 0;
   }
 
-  touch(edge: Edge): void {
-    const { graph } = this.costs;
+  touch(graph: Graph, edge: Edge): void {
     for (const head of graph.verticesOf(edge)) {
-      for (const { tail } of graph.turnsInto(head)) this.enqueue(rowOfArc(tail, head));
+      graph.forEachTurnInto(head, (tail) => {
+        this.enqueue(rowOfArc(tail, head));
+      });
     }
   }
 
-  step(): void {
+  step(costs: LiveCosts): void {
     const row = this.queue.pop() as number;
     const { firstArc } = this.shape;
     const { weight } = this.metric;
@@ -72,14 +82,14 @@ export class Patcher {
       this.oldWeights[arc - firstArc[row]] = weight[arc];
       weight[arc] = INFINITE;
     }
-    this.weigh(row);
+    this.weigh(row, costs);
     for (let arc = firstArc[row]; arc < firstArc[row + 1]; arc++) {
       if (weight[arc] !== this.oldWeights[arc - firstArc[row]]) this.enqueueAbove(row, arc);
     }
   }
 
-  private weigh(row: number): void {
-    const { shape, weigher, costs } = this;
+  private weigh(row: number, costs: LiveCosts): void {
+    const { shape, weigher } = this;
     const { firstTurn, turnHead } = costs.graph.turns;
     const vertex = vertexOfRow(row);
     const setTurn = (tail: Vertex, turn: Turn, top: Vertex): void => {
@@ -87,7 +97,10 @@ export class Patcher {
     };
     if (isUpRow(row))
       for (let turn = firstTurn[vertex]; turn < firstTurn[vertex + 1]; turn++) setTurn(vertex, turn, turnHead[turn]);
-    else for (const { tail, turn } of costs.graph.turnsInto(vertex)) setTurn(tail, turn, tail);
+    else
+      costs.graph.forEachTurnInto(vertex, (tail, turn) => {
+        setTurn(tail, turn, tail);
+      });
 
     const { first, rows } = this.lowerRows;
     weigher.begin(row);

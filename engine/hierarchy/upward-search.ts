@@ -2,7 +2,7 @@ import { INFINITE } from '../cost/cost-model.js';
 import type { HierarchyColumns } from '../map/format.js';
 import { type Ids, NONE, type Vertex } from '../map/ids.js';
 import type { Terminal } from '../search/search.js';
-import { arcBetween } from './shape.js';
+import { arcBetween, oppositeRow } from './shape.js';
 
 /** The terminals' vertices and all their ancestors, in ascending order. */
 export function ancestorsOf(treeParent: Ids<Vertex>, terminals: readonly Terminal[]): Vertex[] {
@@ -44,6 +44,19 @@ export class UpwardSearch {
       const gain = (here + weight[arc] - cost[top]) | 0;
       cost[top] += gain & (gain >> 31);
     }
+  }
+
+  /** Lowers a vertex's cost by the arcs between it and its ancestors in the other direction. Call from the top down. */
+  descendTo(vertex: Vertex, weight: Int32Array): void {
+    const { cost } = this;
+    const { firstArc, arcTop } = this.shape;
+    const row = oppositeRow(this.rowOf(vertex));
+    let least = cost[vertex];
+    for (let arc = firstArc[row], end = firstArc[row + 1]; arc < end; arc++) {
+      const gain = (weight[arc] + cost[arcTop[arc]] - least) | 0;
+      least = (least + (gain & (gain >> 31))) | 0;
+    }
+    cost[vertex] = least;
   }
 
   /**

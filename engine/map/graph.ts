@@ -3,6 +3,7 @@ import type { RoadFacts, TurnFacts } from './facts.js';
 import type { RoadColumns, TurnColumns } from './format.js';
 import { type Edge, type Junction, NONE, reverseOf, type Road, type Turn, type Vertex } from './ids.js';
 import { startPoint } from './points.js';
+import { TimedPlaces } from './timed-places.js';
 
 export interface FactTables {
   roadFacts: RoadFacts[];
@@ -13,6 +14,7 @@ export interface FactTables {
 export class Graph {
   readonly vertexCount: number;
   private knownEnds?: Int32Array;
+  private knownTimed?: TimedPlaces;
   private readonly copiesByEdge = new Map<Edge, Vertex[]>();
 
   constructor(
@@ -25,6 +27,10 @@ export class Graph {
       const edge = turns.vertexEdge[copy];
       this.copiesByEdge.set(edge, [...this.verticesOf(edge), copy]);
     }
+  }
+
+  get timed(): TimedPlaces {
+    return (this.knownTimed ??= new TimedPlaces(this));
   }
 
   factsOf(road: Road): RoadFacts {
@@ -56,16 +62,21 @@ export class Graph {
     return own === NONE ? [] : (this.copiesByEdge.get(edge) ?? [own]);
   }
 
-  turnsInto(head: Vertex): { tail: Vertex; turn: Turn }[] {
-    const { vertexEdge, firstTurn, turnHead } = this.turns;
-    const found: { tail: Vertex; turn: Turn }[] = [];
-    for (const exit of this.edgesFrom(this.roads.edgeTail[vertexEdge[head]])) {
-      for (const tail of this.verticesOf(reverseOf(exit))) {
-        for (let turn = firstTurn[tail]; turn < firstTurn[tail + 1]; turn++) {
-          if (turnHead[turn] === head) found.push({ tail, turn });
-        }
-      }
+  forEachTurnInto(head: Vertex, visit: (tail: Vertex, turn: Turn) => void): void {
+    const { firstExit, exitEdge, edgeTail } = this.roads;
+    const { vertexEdge, edgeVertex } = this.turns;
+    const junction = edgeTail[vertexEdge[head]];
+    for (let exit = firstExit[junction]; exit < firstExit[junction + 1]; exit++) {
+      const edge = reverseOf(exitEdge[exit]);
+      if (edgeVertex[edge] === NONE) continue;
+      const copies = this.copiesByEdge.get(edge);
+      if (copies) for (const tail of copies) this.visitTurn(tail, head, visit);
+      else this.visitTurn(edgeVertex[edge], head, visit);
     }
-    return found;
+  }
+
+  private visitTurn(tail: Vertex, head: Vertex, visit: (tail: Vertex, turn: Turn) => void): void {
+    const { firstTurn, turnHead } = this.turns;
+    for (let turn = firstTurn[tail]; turn < firstTurn[tail + 1]; turn++) if (turnHead[turn] === head) visit(tail, turn);
   }
 }

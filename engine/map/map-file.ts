@@ -33,8 +33,12 @@ export function isMapFile(path: string): boolean {
   return id.readUInt32BE() === APPLICATION_ID;
 }
 
+export type ColumnSource = Pick<MapFile, 'read'>;
+
 /** Reads a map file's columns on demand, into memory that threads can share. */
 export class MapFile {
+  /** Those read so far. */
+  readonly loaded: Partial<Columns> = {};
   private readonly database: Database.Database;
 
   constructor(private readonly path: string) {
@@ -59,7 +63,9 @@ export class MapFile {
 
   read<Name extends keyof Columns>(...names: Name[]): Pick<Columns, Name> {
     try {
-      return Object.fromEntries(names.map((name) => [name, this.readColumn(name)])) as Pick<Columns, Name>;
+      const columns = Object.fromEntries(names.map((name) => [name, this.readColumn(name)])) as Pick<Columns, Name>;
+      Object.assign(this.loaded, columns);
+      return columns;
     } catch (error) {
       throw this.database.open ? damaged(this.path, messageOf(error)) : new Error(`${this.path} has been closed.`);
     }

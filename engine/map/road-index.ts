@@ -1,7 +1,7 @@
 import Flatbush from 'flatbush';
 import { HALF_TURN_E7, haversineMeters, longitudeScale, METERS_PER_E7, type Position, wrapLongitude } from '../geo.js';
 import { type RoadColumns, SEGMENTS_PER_RUN, type SnapColumns } from './format.js';
-import type { Road } from './ids.js';
+import { NONE, type Road } from './ids.js';
 
 /** The place on a road that is nearest to a position. */
 export interface Projection {
@@ -52,6 +52,18 @@ export class RoadIndex {
   roadsInBox(west: number, south: number, east: number, north: number): Road[] {
     const roads = this.tree.search(west, south, east, north).map((run) => this.columns.runRoad[run]);
     return [...new Set(roads)].sort((a, b) => a - b);
+  }
+
+  /** The same in any order, and faster. A long road may be visited more than once. Longitudes may run past 180. */
+  forEachRoadInBox(west: number, south: number, east: number, north: number, visit: (road: Road) => void): void {
+    let last = NONE;
+    for (const shift of [0, -2 * HALF_TURN_E7, 2 * HALF_TURN_E7]) {
+      this.tree.search(west + shift, south, east + shift, north, (run) => {
+        const road = this.columns.runRoad[run];
+        if (road !== last) visit((last = road));
+        return false;
+      });
+    }
   }
 
   /** Roughly how far off the nearest accepted road is, at any distance. Infinity if the map has none. */

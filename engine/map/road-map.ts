@@ -4,7 +4,7 @@ import type { Label } from './facts.js';
 import type { Columns, HierarchyColumns, MapInfo } from './format.js';
 import { Graph } from './graph.js';
 import type { Road } from './ids.js';
-import type { MapFile } from './map-file.js';
+import type { ColumnSource } from './map-file.js';
 import { RoadIndex } from './road-index.js';
 import { WayIndex } from './way-index.js';
 
@@ -30,7 +30,7 @@ export class RoadMap {
   private wayIndex?: WayIndex;
   private loadedNodes?: Float64Array;
 
-  constructor(private readonly file: MapFile) {
+  constructor(private readonly file: ColumnSource) {
     const { info, ...facts } = readDocument(file);
     const roads = file.read(
       'firstPoint',
@@ -60,6 +60,10 @@ export class RoadMap {
   }
 
   get hierarchy(): HierarchyColumns {
+    return this.loadHierarchy();
+  }
+
+  loadHierarchy(): HierarchyColumns {
     return (this.loadedHierarchy ??= this.file.read('treeParent', 'firstArc', 'arcTop'));
   }
 

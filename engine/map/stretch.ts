@@ -61,6 +61,12 @@ export function bearingAt(edge: Edge, point: number, { pointPosition }: RoadColu
   );
 }
 
+const MOST_DEGREES_OFF_HEADING = 60;
+
+export function isHeading(edge: Edge, point: number, heading: number, roads: RoadColumns): boolean {
+  return Math.abs(((bearingAt(edge, point, roads) - heading + 900) % 360) - 180) <= MOST_DEGREES_OFF_HEADING;
+}
+
 /** In driving order. */
 export function positionsOf(stretch: Stretch, roads: RoadColumns, index: RoadIndex): Position[] {
   if (isBackward(stretch.edge)) return positionsOf(reversed(stretch), roads, index).reverse();

@@ -1,7 +1,7 @@
 import type { LiveCosts } from '../cost/live-costs.js';
 import type { TurnColumns } from '../map/format.js';
 import { type Edge, NONE, type Turn } from '../map/ids.js';
-import type { Spot } from './stop.js';
+import type { Spot } from './calls.js';
 
 /** The drive between two stops: from a spot, round each turn, to a spot. */
 export interface Drive {
@@ -27,11 +27,11 @@ export function follow(
   costs: LiveCosts,
   drive: Drive,
   start: number,
-  visit?: (edge: Edge, from: number, to: number, elapsed: number) => void,
+  visit?: (edge: Edge, from: number, to: number, elapsed: number, turn: Turn) => void,
 ): number {
   let elapsed = start;
   forEachPart(costs.graph.turns, drive, (edge, from, to, turn) => {
-    visit?.(edge, from, to, elapsed);
+    visit?.(edge, from, to, elapsed, turn);
     elapsed += costs.durationMs(turn, edge, from, to, elapsed);
   });
   return elapsed;

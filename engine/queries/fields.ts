@@ -1,5 +1,7 @@
 // The parts that request schemas are made of, each with an error that says what to give.
 import { z } from 'zod';
+import type { Dimension } from '../map/facts.js';
+import { isLength, readMeasure } from '../measures.js';
 import { unknownField } from './validate.js';
 
 export function fields<Shape extends z.ZodRawShape>(
@@ -37,6 +39,23 @@ export function limitedList<Output, Input>(
     .min(least, { error: least === 1 ? 'Give at least one.' : `Give at least ${least} ${noun}.` })
     .max(most, { error: `Give at most ${most} ${noun}.` })
     .pipe(z.array(item));
+}
+
+/** A bare number, or text with its unit. */
+export function withUnit(
+  read: (text: string) => number | undefined,
+  error: string,
+): z.ZodType<number, number | string> {
+  return z
+    .union([z.number(), z.string().max(50)], { error })
+    .transform((value) => read(String(value).trim().toLowerCase()))
+    .pipe(z.number({ error }));
+}
+
+export function measure(dimension: Dimension): z.ZodType<number, number | string> {
+  const [unit, example] = isLength(dimension) ? ['metres', `"12'6\\""`] : ['tonnes', '"8000 lb"'];
+  const error = `Give a positive number of ${unit}, or text with its unit such as ${example}.`;
+  return withUnit((text) => readMeasure(text, dimension), error);
 }
 
 export const filePath = z.string({ error: 'Give the path of a file, as a string.' }).min(1);

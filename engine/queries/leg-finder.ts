@@ -3,28 +3,12 @@ import { INFINITE } from '../cost/cost-model.js';
 import type { LiveCosts } from '../cost/live-costs.js';
 import type { Position } from '../geo.js';
 import { NONE } from '../map/ids.js';
-import { cheapestAt, type Search, type Source, type Target } from '../search/search.js';
-import { type Drive, follow } from './drive.js';
-import type { Departure, Spot } from './stop.js';
+import { cheapestAt, type Search } from '../search/search.js';
+import type { Spot } from './calls.js';
+import { follow } from './drive.js';
+import { type Found, sourceFor, type Start, targetsFor, withoutTurning } from './leg-ends.js';
 
-/** A departure that the route so far can make. */
-export interface Start<Origin> {
-  departure: Departure;
-  /** What the route so far costs above its cheapest way of reaching this stop. */
-  cost: number;
-  elapsed: number;
-  origin: Origin;
-}
-
-export interface Found<Origin> extends Drive {
-  /** With the start's own cost. */
-  cost: number;
-  /** At its start. */
-  elapsed: number;
-  origin: Origin;
-}
-
-/** Joins stops, which lie along roads, to a search, which runs between the ends of roads. */
+/** Finds one leg, under the rules about time. */
 export class LegFinder {
   constructor(
     private readonly costs: LiveCosts,
@@ -54,9 +38,9 @@ export class LegFinder {
     arrivals: Spot[],
     goal: Position,
   ): Found<Origin> | undefined {
-    const direct = this.withoutTurning(starts, arrivals);
-    const sources = starts.map((start) => this.sourceFor(start));
-    const targets = this.targetsFor(arrivals);
+    const direct = withoutTurning(costs, starts, arrivals);
+    const sources = starts.map((start) => sourceFor(costs, start));
+    const targets = targetsFor(costs, arrivals);
     if (sources.every(({ cost }) => cost === INFINITE) || targets.length === 0) return direct;
 
     const { path } = this.search({
@@ -73,7 +57,7 @@ export class LegFinder {
     return { from: departure, turns: path.turns, to: arrival, cost: path.cost, elapsed, origin };
   }
 
-  private shutAtStart(starts: Start<unknown>[]): Set<AffectedStretch> | undefined {
+  private shutAtStart(starts: Start[]): Set<AffectedStretch> | undefined {
     const { costs } = this;
     let shut: Set<AffectedStretch> | undefined;
     for (const { departure, elapsed } of starts) {
@@ -83,42 +67,5 @@ export class LegFinder {
         if (stretch.effect.shuts) (shut ??= new Set()).add(stretch);
     }
     return shut;
-  }
-
-  private costTo({ departure, cost, elapsed }: Start<unknown>, share: number): number {
-    const edge = this.costs.graph.turns.vertexEdge[departure.vertex];
-    return Math.min(cost + departure.penalty + this.costs.edgeCost(edge, departure.share, share, elapsed), INFINITE);
-  }
-
-  private sourceFor(start: Start<unknown>): Source {
-    const { vertex, share } = start.departure;
-    const duration = this.costs.durationMs(NONE, this.costs.graph.turns.vertexEdge[vertex], share, 1, start.elapsed);
-    return { vertex, cost: this.costTo(start, 1), elapsed: start.elapsed + duration };
-  }
-
-  private withoutTurning<Origin>(starts: Start<Origin>[], arrivals: Spot[]): Found<Origin> | undefined {
-    let best: Found<Origin> | undefined;
-    for (const start of starts) {
-      const { departure, origin, elapsed } = start;
-      for (const arrival of arrivals) {
-        if (arrival.vertex !== departure.vertex || arrival.share < departure.share) continue;
-        const cost = this.costTo(start, arrival.share);
-        if (cost < (best?.cost ?? INFINITE)) best = { from: departure, turns: [], to: arrival, cost, elapsed, origin };
-      }
-    }
-    return best;
-  }
-
-  /** A stop in mid-road is approached from the roads before it, so one behind the start takes a real loop. */
-  private targetsFor(arrivals: Spot[]): (Target & { arrival: Spot })[] {
-    const targets: (Target & { arrival: Spot })[] = [];
-    for (const arrival of arrivals) {
-      const { vertex, share } = arrival;
-      if (share === 1) targets.push({ vertex, turn: NONE, share, arrival });
-      else
-        for (const { tail, turn } of this.costs.graph.turnsInto(vertex))
-          targets.push({ vertex: tail, turn, share, arrival });
-    }
-    return targets;
   }
 }

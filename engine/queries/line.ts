@@ -1,31 +1,21 @@
 import { E7, type Position } from '../geo.js';
+import { CLOSE, COMMA, DOT, FOUR_DIGITS, MINUS, OPEN, writeDigits } from './digits.js';
 import type { LineString } from './responses.js';
 
 /** `[-179.1234567,-89.1234567],` */
 export const MAX_POSITION_BYTES = 27;
-const [OPEN, CLOSE, COMMA, MINUS, DOT, ZERO] = Buffer.from('[],-.0');
 
-/** Three ASCII digits for each number below 1,000, first digit in the lowest byte. */
-const DIGIT_TRIPLES = Int32Array.from({ length: 1000 }, (_, value) =>
-  Buffer.from(String(value).padStart(3, '0')).readUIntLE(0, 3),
-);
-
-/** Writes degrees from their E7 integer, several times faster than a double can be formatted. */
 function writeDegrees(out: DataView, start: number, degreesE7: number): number {
   let at = start;
   if (degreesE7 < 0) out.setUint8(at++, MINUS);
   const size = Math.abs(degreesE7) | 0;
   const whole = (size / E7) | 0;
-  const wholeDigits = whole < 10 ? 1 : whole < 100 ? 2 : 3;
-  out.setInt32(at, (DIGIT_TRIPLES[whole] | (DOT << 24)) >> (8 * (3 - wholeDigits)), true);
-  at += wholeDigits + 1;
+  at = writeDigits(out, at, whole, whole < 10 ? 1 : whole < 100 ? 2 : 3);
   const fraction = size - whole * E7;
   const high = (fraction / 10_000) | 0;
-  const low = fraction - high * 10_000;
-  const middle = (low / 10) | 0;
-  out.setInt32(at, DIGIT_TRIPLES[high], true);
-  out.setInt32(at + 3, DIGIT_TRIPLES[middle] | ((ZERO + low - middle * 10) << 24), true);
-  return at + 7;
+  // The point takes the place of the leading zero.
+  out.setInt32(at, (FOUR_DIGITS[high] & ~0xff) | DOT, true);
+  return writeDigits(out, at + 4, fraction - high * 10_000, 4);
 }
 
 /** A route's line, gathered in a buffer that the next route reuses. */

@@ -1,12 +1,13 @@
-import type { CostModel } from '../cost/cost-model.js';
 import { haversineMeters, type Position, toPosition } from '../geo.js';
 import { ATTRIBUTION } from '../map/format.js';
 import type { Road } from '../map/ids.js';
 import type { RoadMap } from '../map/road-map.js';
 import { inUnits } from '../units.js';
+import { offMap } from './off-map.js';
+import { type Engine, snapperFor } from './query.js';
 import type { NearestOptions } from './requests.js';
 import { type Nearest, snappedPoint } from './responses.js';
-import { Snapper } from './snap.js';
+import { resolveVehicle } from './vehicle-request.js';
 
 function nearestNode(map: RoadMap, road: Road, { latE7, lonE7 }: Position): number {
   const { firstPoint, pointPosition } = map.graph.roads;
@@ -19,8 +20,13 @@ function nearestNode(map: RoadMap, road: Road, { latE7, lonE7 }: Position): numb
   return map.pointNode[nearest];
 }
 
-export function findNearest(map: RoadMap, costs: CostModel, { point, limit, units }: NearestOptions): Nearest {
-  const results = new Snapper(map, costs).snap(point, 0, units, limit).map((place) => ({
+export function findNearest(engine: Engine, options: NearestOptions): Nearest {
+  const { map } = engine;
+  const { point, limit, units } = options;
+  const snapper = snapperFor(engine, resolveVehicle(options.vehicle, engine.vehicles));
+  const places = snapper.nearest(toPosition(point), limit);
+  if (places.length === 0) throw offMap(snapper, point, 0, 'point', units);
+  const results = places.map((place) => ({
     ...snappedPoint(map, place),
     distance: inUnits(place.offsetMeters, units),
     way: map.graph.roads.roadWay[place.road],

@@ -1,55 +1,47 @@
-import type { Effect } from '../closures/effects.js';
-import { NO_CLOSURES } from '../cost/live-costs.js';
-import { distanceText, durationText, inUnits, type Units } from '../units.js';
-import { follow } from './drive.js';
-import type { Notice } from './responses.js';
+import { NONE } from '../map/ids.js';
+import { edgesOf } from '../map/stretch.js';
+import { distanceText } from '../units.js';
+import { capitalized, causeNames } from './cause-text.js';
+import { distinct, obstaclesOn } from './obstacles.js';
+import type { Query } from './query.js';
+import type { Cause, Notice } from './responses.js';
 import type { Place } from './snap.js';
-import { logTrip, type Totals } from './trip-log.js';
-import { type Trip, type TripPlanner } from './trip.js';
+import type { Stop } from './stop.js';
 
-const MOST_NAMED = 5;
+/** A road that the vehicle cannot use is worth a word if it is this much nearer than the one taken. */
+const NEARER_METERS = 20;
 
-export function closureNames(closures: readonly Effect[]): string {
-  const names = closures.slice(0, MOST_NAMED).map(({ id, reason }) => (reason ? `${id} (${reason})` : id));
-  const more = closures.length > MOST_NAMED ? ` and ${closures.length - MOST_NAMED} more` : '';
-  return `${closures.length > 1 ? 'closures' : 'closure'} ${names.join(', ')}${more}`;
+export function withCauses(notice: Notice, causes: Cause[]): Notice {
+  const closures = causes.flatMap((cause) => (cause.kind === 'closure' ? cause.id : []));
+  return { ...notice, ...(closures.length > 0 && { closures }), causes };
 }
 
-export function movedNotice(point: number, place: Place, closures: Effect[] | undefined, units: Units): Notice {
+export function movedNotice({ name, kind, index, shutBy }: Stop, place: Place, { units }: Query): Notice {
   const offset = distanceText(place.offsetMeters, units);
-  if (!closures) {
-    const cause = `The road nearest to point ${point + 1} is not connected to the rest of the route`;
-    return { code: 'point_moved', message: `${cause}, so the point moved to one ${offset} away.`, point };
+  if (!shutBy) {
+    const cause = `The road nearest to ${name} is not connected to the rest of the route`;
+    return { code: 'point_moved', message: `${cause}, so the point moved to one ${offset} away.`, [kind]: index };
   }
-  const message = `Point ${point + 1} lies within ${closureNames(closures)}, so it moved to an open place ${offset} away.`;
-  return { code: 'point_moved', message, point, closures: closures.map(({ id }) => id) };
+  const message = `${capitalized(name)} lies within ${causeNames(shutBy)}, so it moved to an open place ${offset} away.`;
+  return withCauses({ code: 'point_moved', message, [kind]: index }, shutBy);
 }
 
-/** Compares a trip with the one that there would be without closures, and names those that are in that one's way. */
-export function diversionNotice(planner: TripPlanner, trip: Trip, totals: Totals, units: Units): Notice | undefined {
-  const { costs } = planner;
-  const unclosed = planner.with(NO_CLOSURES);
-  const usual = costs.hasClosures ? unclosed.plan(trip.places) : undefined;
-  if (!usual || usual.cost >= trip.cost) return undefined;
-
-  const closures = new Set<Effect>();
-  let clock = 0;
-  for (const drive of usual.drives) {
-    if (!drive) continue;
-    clock = follow(costs, drive, clock, (edge, from, to, elapsed) => {
-      for (const { effect } of costs.stretchesOn(edge, from, to, elapsed)) closures.add(effect);
-    });
+/** Where snapping could not do just what was asked. */
+export function snapNotices({ name, kind, index, point, place }: Stop, query: Query): Notice[] {
+  const notices: Notice[] = [];
+  if (point.heading !== undefined && place.onlyEdge === NONE) {
+    const message = `No open road near ${name} has traffic heading about ${point.heading}°, so its heading is left out.`;
+    notices.push({ code: 'heading_ignored', message, [kind]: index });
   }
-  const usually = logTrip(unclosed.costs, usual);
-  const meters = totals.meters - usually.meters;
-  const seconds = Math.round((totals.milliseconds - usually.milliseconds) / 100) / 10;
-  const signed = (amount: number, text: string): string => `${text} ${amount < 0 ? 'less' : 'more'}`;
-  const extra = `${signed(seconds, durationText(Math.abs(seconds)))} and ${signed(meters, distanceText(Math.abs(meters), units))}`;
-  return {
-    code: 'diverted',
-    message: `Because of ${closureNames([...closures])}, this route takes ${extra}.`,
-    closures: [...closures].map(({ id }) => id),
-    extraDuration: seconds,
-    extraDistance: inUnits(meters, units),
-  };
+  const nearest = place.offsetMeters > NEARER_METERS ? query.nearestForAnyCar(point) : undefined;
+  if (!nearest || nearest.offsetMeters > place.offsetMeters - NEARER_METERS) return notices;
+  const edges = edgesOf(nearest.road);
+  if (edges.some((edge) => query.costs.base.isOpen(edge))) return notices;
+  const causes = edges
+    .filter((edge) => query.looseCosts('car').base.isOpen(edge))
+    .flatMap((edge) => obstaclesOn(query, { edge, from: 0, to: 1 }, NONE, 0))
+    .flatMap(({ cause, effect }) => (effect ? [] : cause));
+  const offset = distanceText(place.offsetMeters, query.units);
+  const message = `The road nearest to ${name} is barred by ${causeNames(distinct(causes))}, so the point moved to one ${offset} away.`;
+  return [...notices, withCauses({ code: 'point_moved', message, [kind]: index }, distinct(causes))];
 }

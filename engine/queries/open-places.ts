@@ -1,46 +1,51 @@
 // Where a stop may go when it lies on a closed stretch.
-import type { Effect } from '../closures/effects.js';
 import type { LiveCosts } from '../cost/live-costs.js';
 import { toPosition } from '../geo.js';
-import { type Edge, NONE, reverseOf } from '../map/ids.js';
+import { type Edge, NONE } from '../map/ids.js';
 import type { Projection } from '../map/road-index.js';
-import type { RoadMap } from '../map/road-map.js';
-import { alongEdge, edgesOf, metersBetween, projectionAt, shareOf } from '../map/stretch.js';
+import { alongEdge, edgesOf, metersBetween, projectionAt, reversed, shareOf, type Stretch } from '../map/stretch.js';
+import { exitsFrom } from './calls.js';
+import { distinct, obstaclesOn } from './obstacles.js';
+import type { Query } from './query.js';
 import type { Point } from './requests.js';
-import { MAX_SNAP_METERS, type Place, type Snapper } from './snap.js';
+import type { Cause } from './responses.js';
+import { MAX_SNAP_METERS, type Place } from './snap.js';
 
 const MOST_PLACES = 12;
 const FIRST_RADIUS_METERS = 125;
 /** The share of a road, each side of a place, that must be open for a vehicle to get there. */
 const ELBOW_ROOM = 1e-6;
 
-/** The closures that shut every way to and from a place; empty if any is open. */
-export function closuresAround(costs: LiveCosts, { road, share, junction }: Place, elapsed: number): Effect[] {
-  const exits = junction === NONE ? edgesOf(road) : costs.graph.edgesFrom(junction);
-  const shutting = (edge: Edge, from: number, to: number): Effect[][] =>
-    costs.base.isOpen(edge)
-      ? [costs.stretchesOn(edge, from, to, elapsed).flatMap(({ effect }) => (effect.shuts ? effect : []))]
-      : [];
-  const approaches = exits.flatMap((exit) => {
-    const at = junction === NONE ? alongEdge(exit, share) : 0;
-    return [...shutting(exit, at, at + ELBOW_ROOM), ...shutting(reverseOf(exit), 1 - at - ELBOW_ROOM, 1 - at)];
-  });
-  return approaches.every((effects) => effects.length > 0) ? [...new Set(approaches.flat())] : [];
+function approachesTo({ graph, base }: LiveCosts, place: Place): Stretch[] {
+  return exitsFrom(graph, place)
+    .flatMap((exit) => {
+      const at = place.junction === NONE ? alongEdge(exit, place.share) : 0;
+      const out = { edge: exit, from: at, to: at + ELBOW_ROOM };
+      return [out, reversed(out)];
+    })
+    .filter(({ edge }) => base.isOpen(edge));
+}
+
+/** The closures and timed rules that shut every way to and from a place. Empty if any is open, or is to be avoided. */
+export function causesAround(query: Query, place: Place, elapsed: number): Cause[] {
+  if (!isShut(query.costs, place, elapsed)) return [];
+  const causes = approachesTo(query.costs, place).flatMap((stretch) =>
+    obstaclesOn(query, stretch, NONE, elapsed).map(({ cause }) => cause),
+  );
+  return causes.some(({ kind }) => kind === 'avoid') ? [] : distinct(causes);
+}
+
+function isShut(costs: LiveCosts, place: Place, elapsed: number): boolean {
+  return approachesTo(costs, place).every(({ edge, from, to }) => costs.shuts(edge, from, to, elapsed));
 }
 
 /** The nearest places that are not closed, nearest first: on open roads, and at the ends of closed stretches. */
-export function openPlacesNear(
-  map: RoadMap,
-  snapper: Snapper,
-  costs: LiveCosts,
-  point: Point,
-  elapsed: number,
-): Place[] {
+export function openPlacesNear({ map, snapper, costs }: Query, point: Point, elapsed: number): Place[] {
   const position = toPosition(point);
   const { roads } = map.graph;
   // Inside a closed area, this passes over nearly every road at little cost.
   const hasOpenPart = (edge: Edge): boolean =>
-    costs.base.isOpen(edge) &&
+    costs.base.isOpen(edge, costs.timeAt(elapsed)) &&
     !costs.stretchesOn(edge, 0, 1, elapsed).some(({ from, to, effect }) => effect.shuts && from === 0 && to === 1);
   const spotsOn = (nearest: Projection): Projection[] => {
     const ends = edgesOf(nearest.road).flatMap((edge) =>
@@ -61,7 +66,7 @@ export function openPlacesNear(
     for (const spot of places) {
       const place = snapper.place(spot);
       const key = place.junction === NONE ? `${place.road} ${shareOf(spot, roads).toFixed(6)}` : String(place.junction);
-      if (!open.has(key) && closuresAround(costs, place, elapsed).length === 0) open.set(key, place);
+      if (!open.has(key) && !isShut(costs, place, elapsed)) open.set(key, place);
       if (open.size === MOST_PLACES) break;
     }
     if (open.size === MOST_PLACES || radius >= MAX_SNAP_METERS) return [...open.values()];

@@ -4,26 +4,64 @@ import { OBJECTIVES } from '../cost/cost-model.js';
 import { ALGORITHMS } from '../search/search.js';
 import { UNITS } from '../units.js';
 import { between, fields, flag, limitedList, oneOf, point, time } from './fields.js';
+import { area } from './geojson.js';
+import { vehicleRequest } from './vehicle-request.js';
 
 const MAX_POINTS = 1000;
+const MAX_TOUR_POINTS = 500;
+const MAX_MATRIX_POINTS = 100_000;
 const MAX_CURRENT_WAYS = 50_000;
 const MAX_NEAREST = 100;
 const MAX_HEURISTIC_WEIGHT = 10;
+const MAX_AREAS = 200;
+const MAX_STOP_SECONDS = 7 * 86_400;
+const MAX_CONTOURS = 10;
+const MAX_MINUTES = 600;
+const MAX_ISOCHRONE_DISTANCE = 1000;
 
-const units = oneOf(UNITS).default('km');
+const stop = fields(
+  {
+    ...point.shape,
+    heading: between(0, 360).optional(),
+    kerbside: flag.optional(),
+    stopSeconds: between(0, MAX_STOP_SECONDS).optional(),
+  },
+  'a point such as {"lat": 60.17, "lon": 24.94}',
+);
+
+const avoid = fields(
+  {
+    tolls: flag.optional(),
+    motorways: flag.optional(),
+    ferries: flag.optional(),
+    unpaved: flag.optional(),
+    areas: limitedList(area, 0, MAX_AREAS, 'areas').optional(),
+  },
+  'an object such as {"tolls": true}',
+);
+
+const whoDrives = { units: oneOf(UNITS).default('km'), vehicle: vehicleRequest.optional() };
+const queryOptions = z.object({
+  ...whoDrives,
+  avoid: avoid.optional(),
+  optimize: oneOf(OBJECTIVES).default('time'),
+  departAt: time.optional(),
+});
+
+const routeOptions = {
+  ...queryOptions.shape,
+  algorithm: oneOf(['auto', ...ALGORITHMS]).default('auto'),
+  turnAtStops: flag.optional(),
+  geometry: flag.default(true),
+  stats: flag.default(false),
+  explain: flag.default(false),
+};
 
 export const routeRequest = fields(
   {
-    points: limitedList(point, 2, MAX_POINTS, 'points'),
-    units,
-    optimize: oneOf(OBJECTIVES).default('time'),
-    departAt: time.optional(),
-    algorithm: oneOf(['auto', ...ALGORITHMS]).default('auto'),
+    points: limitedList(stop, 2, MAX_POINTS, 'points'),
+    ...routeOptions,
     heuristicWeight: between(1, MAX_HEURISTIC_WEIGHT).default(1),
-    turnAtStops: flag.default(true),
-    geometry: flag.default(true),
-    stats: flag.default(false),
-    explain: flag.default(false),
     currentWays: limitedList(z.int({ error: 'Give an OSM way id.' }), 0, MAX_CURRENT_WAYS, 'ways').optional(),
     rerouteMargin: between(0, 1).default(0.1),
   },
@@ -33,13 +71,57 @@ export const routeRequest = fields(
   error: 'Only "astar" takes a weight. Choose that algorithm, or leave the weight out.',
 });
 
+export const tourRequest = fields(
+  { points: limitedList(stop, 2, MAX_TOUR_POINTS, 'points'), roundTrip: flag.default(true), ...routeOptions },
+  'an object with "points"',
+);
+
+const matrixPoints = limitedList(stop, 1, MAX_MATRIX_POINTS, 'points');
+export const matrixRequest = fields(
+  { sources: matrixPoints, targets: matrixPoints.optional(), ...queryOptions.shape },
+  'an object with "sources"',
+);
+
+/** One size, or a list. */
+function contours(most: number): z.ZodType<number[], number | number[]> {
+  const error = `Give a number above 0 and up to ${most}.`;
+  return z
+    .custom<number | number[]>()
+    .transform((sizes) => (Array.isArray(sizes) ? sizes : [sizes]))
+    .pipe(limitedList(z.number({ error }).positive({ error }).max(most, { error }), 1, MAX_CONTOURS, 'sizes'));
+}
+
+export const isochroneRequest = fields(
+  {
+    point: stop,
+    minutes: contours(MAX_MINUTES).optional(),
+    distances: contours(MAX_ISOCHRONE_DISTANCE).optional(),
+    direction: oneOf(['from', 'to']).default('from'),
+    ...queryOptions.shape,
+    optimize: oneOf(OBJECTIVES).optional(),
+  },
+  'an object with "point" and "minutes"',
+).refine(({ minutes, distances }) => (minutes === undefined) !== (distances === undefined), {
+  error: 'Give one of "minutes" and "distances".',
+});
+
 export const nearestRequest = fields(
-  { point, limit: between(1, MAX_NEAREST).int({ error: 'Give a whole number.' }).default(1), units },
+  { point, limit: between(1, MAX_NEAREST).int({ error: 'Give a whole number.' }).default(1), ...whoDrives },
   'an object with "point"',
 );
 
 export type Point = z.output<typeof point>;
+export type StopPoint = z.output<typeof stop>;
+export type Area = z.output<typeof area>;
+export type QueryRequest = z.input<typeof queryOptions>;
+export type QueryOptions = z.output<typeof queryOptions>;
 export type RouteRequest = z.input<typeof routeRequest>;
-export type NearestRequest = z.input<typeof nearestRequest>;
 export type RouteOptions = z.output<typeof routeRequest>;
+export type TourRequest = z.input<typeof tourRequest>;
+export type TourOptions = z.output<typeof tourRequest>;
+export type MatrixRequest = z.input<typeof matrixRequest>;
+export type MatrixOptions = z.output<typeof matrixRequest>;
+export type IsochroneRequest = z.input<typeof isochroneRequest>;
+export type IsochroneOptions = z.output<typeof isochroneRequest>;
+export type NearestRequest = z.input<typeof nearestRequest>;
 export type NearestOptions = z.output<typeof nearestRequest>;

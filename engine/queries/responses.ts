@@ -1,4 +1,7 @@
+import type { Avoidable } from '../cost/avoid.js';
+import type { Vehicle } from '../cost/vehicle.js';
 import { E7 } from '../geo.js';
+import type { Dimension } from '../map/facts.js';
 import type { RoadMap } from '../map/road-map.js';
 import type { Algorithm } from '../search/search.js';
 import type { Units } from '../units.js';
@@ -19,21 +22,53 @@ export interface SnappedPoint {
   offsetMeters: number;
 }
 
+export interface RoutePoint extends SnappedPoint {
+  /** ISO 8601, in the place's own time. The first point has no arrival, and the last no departure. */
+  arriveAt?: string;
+  departAt?: string;
+}
+
+/** Metres, tonnes and km/h. */
+export type VehicleUsed = Pick<Vehicle, 'type' | 'hazmat'> & Record<Dimension, number> & { topSpeed?: number };
+
+/** The map's own words for when a rule holds, or for when it does not. */
+interface When {
+  during?: string;
+  except?: string;
+}
+
+export type RuleCause =
+  | { kind: 'avoid'; avoid: Avoidable }
+  | ({ kind: 'limit'; tag: string; value: number | string } & When)
+  | ({ kind: 'access' | 'timed'; rule: 'access' | 'oneway' | 'turn' } & When);
+
+/** Something that blocks or diverts a vehicle. */
+export type Cause =
+  | { kind: 'closure'; id: string; reason?: string }
+  | { kind: 'avoid'; avoid: 'areas'; area: number; name?: string }
+  | (RuleCause & { way: number; name: string; lat: number; lon: number });
+
 export interface Leg {
   distance: number;
   duration: number;
 }
 
 export interface Notice {
-  code: 'point_moved' | 'approximate' | 'diverted' | 'route_kept' | 'rerouted';
+  code: 'point_moved' | 'approximate' | 'diverted' | 'route_kept' | 'rerouted' | 'heading_ignored' | 'rules_change';
   message: string;
   /** Index of the point that it is about. */
   point?: number;
+  source?: number;
+  target?: number;
+  /** What is behind it. */
+  causes?: Cause[];
   /** The ids of the closures behind it. */
   closures?: string[];
   /** Of a diversion, in seconds and in the route's units. */
   extraDuration?: number;
   extraDistance?: number;
+  /** When the rules change. */
+  at?: string;
   /** Why the current route was given up. */
   cause?: 'blocked' | 'better' | 'off_route';
 }
@@ -48,15 +83,51 @@ export interface Route extends Leg {
   /** What was minimized: milliseconds or centimetres, with penalties. Equal across the exact algorithms. */
   cost: number;
   text: { distance: string; duration: string };
+  tollDistance: number;
+  ferryDistance: number;
+  motorwayDistance: number;
   /** Absent when the request says `geometry: false`. */
   geometry?: LineString;
   /** OSM ways driven, in order. */
   ways: number[];
-  points: SnappedPoint[];
+  points: RoutePoint[];
   legs: Leg[];
   notices: Notice[];
+  /** Present when the request has one. */
+  vehicle?: VehicleUsed;
   /** Present when the request says `stats: true`. */
   stats?: Stats;
+  attribution: string;
+}
+
+export interface Tour extends Route {
+  /** The indexes of the request's points, in the order driven. */
+  order: number[];
+}
+
+export interface Matrix {
+  /** By source, then by target; `null` where there is no route. */
+  durations: (number | null)[][];
+  distances: (number | null)[][];
+  units: Units;
+  sources: SnappedPoint[];
+  targets: SnappedPoint[];
+  notices: Notice[];
+  vehicle?: VehicleUsed;
+  attribution: string;
+}
+
+export interface Isochrone {
+  type: 'FeatureCollection';
+  /** Largest first, so that each is drawn over the one before. */
+  features: {
+    type: 'Feature';
+    properties: { minutes: number } | { distance: number; units: Units };
+    geometry: { type: 'MultiPolygon'; coordinates: [number, number][][][] };
+  }[];
+  point: SnappedPoint;
+  notices: Notice[];
+  vehicle?: VehicleUsed;
   attribution: string;
 }
 

@@ -1,22 +1,20 @@
 import { ATTRIBUTION } from '../map/format.js';
-import type { RoadMap } from '../map/road-map.js';
 import type { Search } from '../search/search.js';
-import type { Searches } from '../searches.js';
-import { readTime } from '../time.js';
-import { distanceText, durationText, inUnits, type Units } from '../units.js';
+import { localTime } from '../time.js';
+import { distanceText, durationText, inSeconds, inUnits } from '../units.js';
+import { diversionNotices } from './diversions.js';
 import type { Line } from './line.js';
-import { diversionNotice, movedNotice } from './notices.js';
+import { movedNotice, snapNotices } from './notices.js';
+import { type Engine, Query } from './query.js';
 import { planWithRecovery } from './recovery.js';
-import type { RouteOptions } from './requests.js';
-import { keepOrReroute, placeOnRoute } from './reroute.js';
-import { type Leg, type Notice, type Route, snappedPoint, type Stats } from './responses.js';
-import { Snapper } from './snap.js';
-import { logTrip, type Totals } from './trip-log.js';
-import { TripPlanner } from './trip.js';
+import type { RouteOptions, TourOptions } from './requests.js';
+import { keepOrReroute, stopOnRoute } from './reroute.js';
+import { type Notice, type Route, type RoutePoint, snappedPoint, type Stats } from './responses.js';
+import type { Stop } from './stop.js';
+import { logTrip, type TripLog } from './trip-log.js';
+import { type Trip, TripPlanner } from './trip.js';
 
-function toLeg({ meters, milliseconds }: Totals, units: Units): Leg {
-  return { distance: inUnits(meters, units), duration: Math.round(milliseconds / 100) / 10 };
-}
+type Options = Omit<TourOptions, 'roundTrip'> & Partial<RouteOptions>;
 
 /** Where legs take different algorithms, the one named is not the direct query. */
 function counting(search: Search, stats: Stats): Search {
@@ -28,58 +26,79 @@ function counting(search: Search, stats: Stats): Search {
   };
 }
 
-/** The route without its geometry, which goes into `line` so that each caller can write it in its own form. */
-export function findRoute(map: RoadMap, searches: Searches, options: RouteOptions, line: Line | undefined): Route {
-  const { points, units, optimize, algorithm, heuristicWeight, currentWays } = options;
-  const snapper = new Snapper(map, searches.model(optimize));
-  const snapped = points.map((point, index) => snapper.snap(point, index, units)[0]);
-  if (currentWays) snapped[0] = placeOnRoute(snapper, options, snapped[0]);
+function timedPoints(query: Query, { places, stopsMs }: Trip, { legs }: TripLog): RoutePoint[] {
+  let time = query.departAt;
+  return places.map((place, stop) => {
+    const zone = query.zoneOf(place);
+    const point: RoutePoint = snappedPoint(query.map, place);
+    if (stop > 0) point.arriveAt = localTime((time += legs[stop - 1].milliseconds), zone);
+    if (stop < legs.length) point.departAt = localTime((time += stop > 0 ? stopsMs[stop] : 0), zone);
+    return point;
+  });
+}
 
-  const { timeZone } = map.graph.factsOf(snapped[0].road);
-  const costs = searches.costs(
-    optimize,
-    options.departAt ? readTime('departAt', options.departAt, timeZone) : Date.now(),
-  );
+function describe(query: Query, trip: Trip, log: TripLog, notices: Notice[]): Route {
+  const { units } = query;
+  const duration = inSeconds(log.milliseconds);
+  return {
+    distance: inUnits(log.meters, units),
+    units,
+    duration,
+    cost: trip.cost,
+    text: { distance: distanceText(log.meters, units), duration: durationText(duration) },
+    tollDistance: inUnits(log.metersOn.tolls, units),
+    ferryDistance: inUnits(log.metersOn.ferries, units),
+    motorwayDistance: inUnits(log.metersOn.motorways, units),
+    points: timedPoints(query, trip, log),
+    legs: log.legs.map((leg) => ({ distance: inUnits(leg.meters, units), duration: inSeconds(leg.milliseconds) })),
+    notices,
+    ways: log.ways,
+    attribution: ATTRIBUTION,
+  };
+}
+
+export const turnsAtStops = ({ vehicle }: Query, { turnAtStops }: Options): boolean =>
+  turnAtStops ?? vehicle.type !== 'truck';
+
+/** The route without its geometry, which goes into `line` so that each caller can write it in its own form. */
+export function routeThrough(query: Query, stops: Stop[], options: Options, line: Line | undefined): Route {
+  const { map, searches } = query;
+  const { algorithm, heuristicWeight = 1, currentWays, rerouteMargin = 0 } = options;
   const stats: Stats = { algorithm: algorithm === 'auto' ? 'hierarchy' : algorithm, settled: 0 };
   const search = searches.search(algorithm, heuristicWeight);
-  const usual = new TripPlanner(
-    costs,
-    options.stats ? counting(search, stats) : search,
-    options.turnAtStops,
-    map.horizonMs,
-  );
-  const { planner, movedOff, trip: best } = planWithRecovery(map, snapper, usual, points, snapped);
+  const first = new TripPlanner(query.costs, options.stats ? counting(search, stats) : search, {
+    turnAtStops: turnsAtStops(query, options),
+    horizonMs: map.horizonMs,
+    stopsMs: stops.map(({ point }) => Math.round(1000 * (point.stopSeconds ?? 0))),
+  });
+  const { planner, trip: best } = planWithRecovery(query, first, stops);
   let trip = best;
 
   const notices: Notice[] = [];
-  trip.places.forEach((place, point) => {
-    if (place !== snapped[point]) notices.push(movedNotice(point, place, movedOff?.get(point), units));
+  stops.forEach((stop, index) => {
+    const place = trip.places[index];
+    notices.push(...(place === stop.place ? snapNotices(stop, query) : [movedNotice(stop, place, query)]));
   });
   if (heuristicWeight > 1) {
     notices.push({ code: 'approximate', message: `This route costs at most ${heuristicWeight} times the best one.` });
   }
   if (currentWays) {
-    const choice = keepOrReroute(planner, searches.search('dijkstra', 1), trip, options);
+    const choice = keepOrReroute(query, planner, trip, currentWays, rerouteMargin);
     trip = choice.trip;
     notices.push(choice.notice);
   }
-  const log = logTrip(costs, trip, line);
-  const diversion = options.explain && diversionNotice(planner.with({}, searches.search('auto', 1)), trip, log, units);
-  if (diversion) notices.push(diversion);
+  if (options.explain)
+    notices.push(...diversionNotices(query, planner.with(query.costs, searches.search('auto')), trip));
 
-  const { distance, duration } = toLeg(log, units);
-  const route: Route = {
-    distance,
-    units,
-    duration,
-    cost: trip.cost,
-    text: { distance: distanceText(log.meters, units), duration: durationText(duration) },
-    points: trip.places.map((place) => snappedPoint(map, place)),
-    legs: log.legs.map((leg) => toLeg(leg, units)),
-    notices,
-    ways: log.ways,
-    attribution: ATTRIBUTION,
-  };
+  const route = describe(query, trip, logTrip(query.costs, trip, line), notices);
+  if (options.vehicle) route.vehicle = query.vehicleUsed;
   if (options.stats) route.stats = stats;
   return route;
+}
+
+export function findRoute(engine: Engine, options: RouteOptions, line: Line | undefined): Route {
+  const query = new Query(engine, options, options.points);
+  const { stops } = query;
+  if (options.currentWays) stops[0] = stopOnRoute(query, stops[0], options.currentWays);
+  return routeThrough(query, stops, options, line);
 }

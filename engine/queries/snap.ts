@@ -1,20 +1,21 @@
 import type { CostModel } from '../cost/cost-model.js';
-import { MilepostError } from '../errors.js';
-import { type Position, toPosition } from '../geo.js';
-import { forwardEdge, type Junction, NONE, reverseOf, type Road } from '../map/ids.js';
+import { bearingDegrees, type Position, toPosition } from '../geo.js';
+import { type Edge, forwardEdge, type Junction, NONE, reverseOf, type Road } from '../map/ids.js';
 import type { Projection } from '../map/road-index.js';
 import type { RoadMap } from '../map/road-map.js';
-import { metersInto } from '../map/stretch.js';
-import { distanceText, type Units } from '../units.js';
-import type { Point } from './requests.js';
+import { bearingAt, edgesOf, isHeading, metersInto } from '../map/stretch.js';
+import type { StopPoint } from './requests.js';
 
 export const MAX_SNAP_METERS = 2000;
 const MAX_MOVE_METERS = 500;
 const FIRST_RADIUS_METERS = 20;
 /** A junction's position, typed with six decimals, is still that junction. */
 const AT_JUNCTION_METERS = 0.1;
-/** Beyond this, the distance in an `off_map` error is an estimate, because an exact one would read the whole map. */
-const EXACT_OFFSET_METERS = 30_000;
+/** A road with traffic on a stop's heading is taken if it is at most this much further off than the nearest. */
+const HEADING_DETOUR_METERS = 30;
+/** A point this near the road's line is on neither side of it. */
+const CENTRE_METERS = 0.5;
+const MOST_DEGREES_OFF_SIDE = 75;
 
 // Few stops are on these roads, so each counts as further away than it is.
 const MOTORWAY_HANDICAP = { meters: 8, factor: 2 };
@@ -29,49 +30,82 @@ export interface Place extends Projection {
   share: number;
   /** NONE in mid-road. */
   junction: Junction;
+  /** The one direction in which the vehicle may come and go, or NONE. */
+  onlyEdge: Edge;
 }
 
 export class Snapper {
   constructor(
-    private readonly map: RoadMap,
-    private readonly costs: CostModel,
+    readonly map: RoadMap,
+    readonly costs: CostModel,
   ) {}
 
-  private readonly isUsable = (road: Road): boolean => {
+  /** At some time. */
+  readonly isUsable = (road: Road): boolean => {
     const edge = forwardEdge(road);
     return this.costs.isOpen(edge) || this.costs.isOpen(reverseOf(edge));
   };
 
-  /** The best places on up to `count` different ways, best first. Throws `off_map` if there is none. */
-  snap(point: Point, index: number, units: Units, count = 1): Place[] {
-    const places = this.best(toPosition(point), MAX_SNAP_METERS, this.isUsable, count);
-    if (places.length === 0) throw this.offMap(point, index, units);
-    return places;
+  /** The best places on up to `count` different ways, best first. */
+  nearest(position: Position, count = 1): Place[] {
+    return this.best(position, MAX_SNAP_METERS, () => true, count);
+  }
+
+  forStop(point: StopPoint): Place | undefined {
+    const position = toPosition(point);
+    const { heading } = point;
+    const place = this.nearest(position).at(0);
+    if (!place || heading === undefined) return place && this.directed(place, point);
+    const hasHeading = (projection: Projection): boolean => this.edgeHeading(projection, heading) !== undefined;
+    const reach = place.offsetMeters + HEADING_DETOUR_METERS;
+    return this.directed(this.best(position, reach, hasHeading, 1).at(0) ?? place, point);
+  }
+
+  /** Keeps to the direction that a stop's heading or kerb side asks for, if its road has it. */
+  directed(place: Place, point: StopPoint): Place {
+    let onlyEdge: Edge | undefined;
+    if (point.heading !== undefined) onlyEdge = this.edgeHeading(place, point.heading);
+    else if (point.kerbside) onlyEdge = this.edgeBeside(place, toPosition(point));
+    return onlyEdge === undefined ? place : { ...place, junction: NONE, onlyEdge };
   }
 
   /** Where a stop on a fragment may move to, if anywhere. */
-  offFragment(point: Point, place: Place): Place | undefined {
-    const { index } = this.map;
-    if (!index.isFragment(place.road)) return undefined;
-    return this.best(
-      toPosition(point),
-      MAX_MOVE_METERS,
-      (road) => !index.isFragment(road) && this.isUsable(road),
-      1,
-    ).at(0);
+  offFragment(position: Position): Place | undefined {
+    return this.best(position, MAX_MOVE_METERS, ({ road }) => !this.map.index.isFragment(road), 1).at(0);
   }
 
-  onWays(point: Point, ways: ReadonlySet<number>, maxMeters: number): Place | undefined {
+  onWays(position: Position, ways: ReadonlySet<number>, maxMeters: number): Place | undefined {
     const { roadWay } = this.map.graph.roads;
-    return this.best(toPosition(point), maxMeters, (road) => ways.has(roadWay[road]) && this.isUsable(road), 1).at(0);
+    return this.best(position, maxMeters, ({ road }) => ways.has(roadWay[road]), 1).at(0);
   }
 
-  private best(position: Position, maxMeters: number, accepts: (road: Road) => boolean, count: number): Place[] {
+  private edgeHeading({ road, point }: Projection, heading: number): Edge | undefined {
+    return edgesOf(road).find(
+      (edge) => this.costs.isOpen(edge) && isHeading(edge, point, heading, this.map.graph.roads),
+    );
+  }
+
+  private edgeBeside({ road, point, position, offsetMeters }: Place, stop: Position): Edge | undefined {
+    if (offsetMeters < CENTRE_METERS) return undefined;
+    const toStop = bearingDegrees(position.latE7, position.lonE7, stop.latE7, stop.lonE7);
+    const degreesRight = (toStop - bearingAt(forwardEdge(road), point, this.map.graph.roads) + 360) % 360;
+    // Beyond the end of a road there is no side either.
+    if (Math.abs((degreesRight % 180) - 90) > MOST_DEGREES_OFF_SIDE) return undefined;
+    const edge = edgesOf(road)[degreesRight < 180 === this.map.graph.factsOf(road).drivesOnLeft ? 1 : 0];
+    return this.costs.isOpen(edge) ? edge : undefined;
+  }
+
+  private best(
+    position: Position,
+    maxMeters: number,
+    accepts: (projection: Projection) => boolean,
+    count: number,
+  ): Place[] {
     const { roadWay } = this.map.graph.roads;
-    for (let radius = FIRST_RADIUS_METERS; ; radius = Math.min(3 * radius, maxMeters)) {
+    for (let radius = Math.min(FIRST_RADIUS_METERS, maxMeters); ; radius = Math.min(3 * radius, maxMeters)) {
       const ranked = this.map.index
         .within(position, radius)
-        .filter(({ road }) => accepts(road))
+        .filter((projection) => this.isUsable(projection.road) && accepts(projection))
         .map((projection) => ({ projection, score: this.score(projection) }))
         .sort((a, b) => a.score - b.score || a.projection.road - b.projection.road);
       const chosen: Projection[] = [];
@@ -108,27 +142,6 @@ export class Snapper {
       junction = edgeTail[isAtEnd ? reverseOf(forwardEdge(road)) : forwardEdge(road)];
     }
     const position = this.map.index.positionOf({ road, point, along, offsetMeters });
-    return { road, point, along, offsetMeters, position, share, junction };
-  }
-
-  private offMap(point: Point, index: number, units: Units): MilepostError {
-    const position = toPosition(point);
-    const offsetsWithin = (at: Position, meters: number): number[] =>
-      this.map.index.within(at, meters).flatMap(({ road, offsetMeters }) => (this.isUsable(road) ? offsetMeters : []));
-    let meters = this.map.index.estimateOffsetMeters(position, this.isUsable);
-    if (meters < EXACT_OFFSET_METERS) meters = offsetsWithin(position, meters).reduce((a, b) => Math.min(a, b), meters);
-    const fitsSwapped =
-      Math.abs(point.lon) <= 90 &&
-      offsetsWithin({ latE7: position.lonE7, lonE7: position.latE7 }, MAX_SNAP_METERS).length > 0;
-    const [west, south, east, north] = this.map.info.bbox.map((degrees) => degrees.toFixed(3));
-    const advice = fitsSwapped
-      ? `Latitude and longitude look swapped: ${point.lon},${point.lat} is on the map.`
-      : `The map covers ${south},${west} to ${north},${east}.`;
-    const offset = meters === Infinity ? 'far' : distanceText(meters, units);
-    return new MilepostError(
-      'off_map',
-      `Point ${index + 1} (${point.lat},${point.lon}) is ${offset} from the nearest road open to cars. ${advice}`,
-      { point: index, offsetMeters: Math.round(meters) },
-    );
+    return { road, point, along, offsetMeters, position, share, junction, onlyEdge: NONE };
   }
 }

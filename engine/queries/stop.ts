@@ -1,92 +1,84 @@
-import { type CostModel, LOCAL_ZONE_PENALTY } from '../cost/cost-model.js';
-import type { LiveCosts } from '../cost/live-costs.js';
-import type { Graph } from '../map/graph.js';
-import { type Edge, NONE, reverseOf, type Vertex } from '../map/ids.js';
-import { alongEdge, edgesOf } from '../map/stretch.js';
+import { toPosition } from '../geo.js';
+import type { Query } from './query.js';
+import { causesAround, openPlacesNear } from './open-places.js';
+import type { StopPoint } from './requests.js';
+import type { Cause } from './responses.js';
 import type { Place } from './snap.js';
 
-/** Ends the walk round a ring road that has no side road. */
-const MOST_DEAD_END_ROADS = 200;
+/** What a request calls its points. */
+export type StopKind = 'point' | 'source' | 'target';
 
-/** A share of the way along a vertex's edge. */
-export interface Spot {
-  vertex: Vertex;
-  share: number;
-}
+/** A requested point, where it snapped, and where it may move to if it has no route from there. */
+export class Stop {
+  /** What shuts the road where it lay, once it has been offered other places for that. */
+  shutBy?: Cause[];
+  private shutPlace?: Place;
+  private open?: Place[];
+  private mainland?: Place | null;
+  private foundOpen?: { place: Place; elapsed: number };
 
-export interface Departure extends Spot {
-  penalty: number;
-}
+  constructor(
+    private readonly query: Query,
+    readonly point: StopPoint,
+    readonly index: number,
+    readonly kind: StopKind,
+    readonly place: Place,
+  ) {}
 
-/** One way of calling at a stop: a vehicle that comes by any of the arrivals may leave by any of the departures. */
-export interface Call {
-  arrivals: Spot[];
-  departures: Departure[];
-}
-
-/** Works out how a vehicle can come to a place and leave it. */
-export class Stops {
-  private readonly graph: Graph;
-  private readonly costs: CostModel;
-
-  constructor(private readonly live: LiveCosts) {
-    this.graph = live.graph;
-    this.costs = live.base;
+  /** As messages call it. */
+  get name(): string {
+    return `${this.kind} ${this.index + 1}`;
   }
 
-  /** The first or last stop of a route, where every direction is open. */
-  callAtEnd(place: Place): Call {
-    return this.call(place, this.edgesFrom(place));
+  /** The place itself, unless that is on a fragment and there is a better one. */
+  offFragment(place: Place): Place {
+    if (!this.query.map.index.isFragment(place.road)) return place;
+    if (this.mainland === undefined) this.mainland = this.query.snapper.offFragment(toPosition(this.point)) ?? null;
+    return this.mainland ?? place;
   }
 
-  callsOnTheWay(place: Place, turnAtStops: boolean, elapsed: number): Call[] {
-    const free = this.callAtEnd(place);
-    // Stopping at a bollard or a private gate does not get a vehicle past it.
-    const isAtBarrier = place.junction !== NONE && free.arrivals.some(({ vertex }) => this.costs.endsAtBarrier(vertex));
-    if (turnAtStops && !isAtBarrier) return [free];
-    return free.arrivals.map((spot) => {
-      const back =
-        turnAtStops || this.facesClosure(spot, elapsed)
-          ? this.call(place, [reverseOf(this.graph.turns.vertexEdge[spot.vertex])]).departures
-          : [];
-      return { arrivals: [spot], departures: [{ ...spot, penalty: 0 }, ...back] };
-    });
-  }
-
-  /** Whether a closure ahead, with no side road before it, has made the road a dead end. */
-  private facesClosure(spot: Spot, elapsed: number): boolean {
-    if (!this.live.hasClosures) return false;
-    let edge = this.graph.turns.vertexEdge[spot.vertex];
-    for (let roads = 0; roads < MOST_DEAD_END_ROADS; roads++) {
-      if (this.live.shuts(edge, roads === 0 ? spot.share : 0, 1, elapsed)) return true;
-      const exits = this.graph.edgesFrom(this.graph.roads.edgeTail[reverseOf(edge)]);
-      if (exits.length !== 2) return false;
-      edge = exits[exits[0] === reverseOf(edge) ? 1 : 0];
+  /** The place itself if it is open, and otherwise the open ones nearby. A stop may move again, but never back. */
+  openChoices(place: Place, elapsed: number): Place[] {
+    const tried = this.open?.indexOf(place) ?? -1;
+    if (this.open && (tried >= 0 || place === this.shutPlace)) return this.open.slice(Math.max(tried, 0));
+    if (this.foundOpen?.place === place && this.foundOpen.elapsed === elapsed) return [place];
+    const causes = causesAround(this.query, place, elapsed);
+    if (causes.length === 0) {
+      this.foundOpen = { place, elapsed };
+      return [place];
     }
-    return false;
+    [this.shutBy, this.shutPlace] = [causes, place];
+    return (this.open ??= openPlacesNear(this.query, this.point, elapsed));
   }
+}
 
-  private edgesFrom({ road, junction }: Place): Edge[] {
-    return junction === NONE ? edgesOf(road) : this.graph.edgesFrom(junction);
-  }
+/** What `moveEnds` needs to know of a leg. */
+export interface Links {
+  /** Whether there is a route with no limit, closure or timed rule in the way. */
+  loosely(from: Place, to: Place): boolean;
+  really(from: Place, to: Place): boolean;
+  /** When the vehicle is at each end. */
+  elapsed: number[];
+}
 
-  private call(place: Place, exits: Edge[]): Call {
-    const { graph, costs } = this;
-    const shareOn = (edge: Edge, atJunction: number): number =>
-      place.junction === NONE ? alongEdge(edge, place.share) : atJunction;
-    const entries = exits.map(reverseOf).filter((edge) => costs.isOpen(edge));
-    const openExits = exits.filter((edge) => costs.isOpen(edge));
-    // A stop that touches a public road is outside any local zone, and must not get a free short cut through one.
-    const isInZone = entries.every((edge) => costs.isLocal(edge)) && openExits.every((edge) => costs.isLocal(edge));
-
-    const arrivals: Spot[] = [];
-    for (const edge of entries)
-      for (const vertex of graph.verticesOf(edge)) arrivals.push({ vertex, share: shareOn(edge, 1) });
-    const departures = openExits.map((edge) => ({
-      vertex: graph.turns.edgeVertex[edge],
-      share: shareOn(edge, 0),
-      penalty: costs.isLocal(edge) && !isInZone ? LOCAL_ZONE_PENALTY : 0,
-    }));
-    return { arrivals, departures };
-  }
+/** New places for the ends of a leg that has no route, where the rules allow it. Routes and matrices share this. */
+export function moveEnds(
+  query: Query,
+  stops: Stop[],
+  ends: Place[],
+  isLoose: boolean,
+  links: Links,
+): Place[] | undefined {
+  const [froms, tos] = ends.map((end, side) =>
+    isLoose ? stops[side].openChoices(end, links.elapsed[side]) : [...new Set([end, stops[side].offFragment(end)])],
+  );
+  const distance = ([from, to]: Place[]): number => query.snapper.score(from) + query.snapper.score(to);
+  const pairs = froms
+    .flatMap((from) => tos.map((to) => [from, to]))
+    .filter(([from, to]) => from !== ends[0] || to !== ends[1]);
+  // With one way off a fragment there is nothing to choose, and if that does not help the leg fails again.
+  if (!isLoose && pairs.length === 1) return pairs[0];
+  return pairs
+    .sort((a, b) => distance(a) - distance(b))
+    .find(([from, to]) => (isLoose ? links.really(from, to) : links.loosely(from, to)));
 }

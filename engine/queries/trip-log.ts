@@ -1,3 +1,4 @@
+import type { Avoidable } from '../cost/avoid.js';
 import { LOCAL_ZONE_PENALTY } from '../cost/cost-model.js';
 import type { LiveCosts } from '../cost/live-costs.js';
 import type { RoadColumns } from '../map/format.js';
@@ -15,6 +16,7 @@ export interface Totals {
 export interface TripLog extends Totals {
   legs: Totals[];
   ways: number[];
+  metersOn: Record<Avoidable, number>;
 }
 
 /** Adds an edge's points after its first, or those between the places where the drive joins and leaves it. */
@@ -33,27 +35,33 @@ function draw(line: Line, { firstPoint, pointPosition }: RoadColumns, edge: Edge
 }
 
 /** Follows a trip road by road, adding up its length and time and noting its ways and its line. */
-export function logTrip(costs: LiveCosts, { drives, legCosts, places }: Trip, line?: Line): TripLog {
+export function logTrip(costs: LiveCosts, { drives, legCosts, places, stopsMs }: Trip, line?: Line): TripLog {
   const { roads } = costs.graph;
   const ways: number[] = [];
-  const log: TripLog = { meters: 0, milliseconds: 0, legs: [], ways };
+  const metersOn = { tolls: 0, motorways: 0, ferries: 0, unpaved: 0 };
+  const log: TripLog = { meters: 0, milliseconds: 0, legs: [], ways, metersOn };
+  let stoppedMs = 0;
   line?.begin(places[0].position);
   drives.forEach((drive, index) => {
     const [start, end] = [places[index], places[index + 1]];
     const leg = { meters: 0, milliseconds: 0 };
     log.legs.push(leg);
+    if (index > 0) stoppedMs += stopsMs[index];
     if (!drive) return;
     forEachPart(costs.graph.turns, drive, (edge, from, to) => {
       if (from === to) return;
       const road = roadOf(edge);
-      leg.meters += (to - from) * roads.roadLengthMeters[road];
+      const meters = (to - from) * roads.roadLengthMeters[road];
+      leg.meters += meters;
+      for (const kind of costs.base.kindsOf(edge)) metersOn[kind] += meters;
       if (ways.length === 0 || ways[ways.length - 1] !== roads.roadWay[road]) ways.push(roads.roadWay[road]);
       if (line) draw(line, roads, edge, from > 0 ? start : undefined, to < 1 ? end : undefined);
     });
     line?.add(end.position.latE7, end.position.lonE7);
     // Short of a penalty, a cost in time is the duration, and that spares reading every road's and turn's facts.
-    const isDuration = costs.base.objective === 'time' && legCosts[index] < LOCAL_ZONE_PENALTY;
-    leg.milliseconds = isDuration ? legCosts[index] : follow(costs, drive, log.milliseconds) - log.milliseconds;
+    const isDuration = costs.base.isDuration && legCosts[index] < LOCAL_ZONE_PENALTY;
+    const setsOff = log.milliseconds + stoppedMs;
+    leg.milliseconds = isDuration ? legCosts[index] : follow(costs, drive, setsOff) - setsOff;
     log.milliseconds += leg.milliseconds;
     log.meters += leg.meters;
   });

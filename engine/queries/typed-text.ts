@@ -23,10 +23,6 @@ export function numbersFromText(text: string): unknown[] {
   return text.trim() ? text.split(',').map((item) => valueFromText(item.trim())) : [];
 }
 
-export function routeOptionFromText(name: string, text: string): unknown {
-  return name === 'currentWays' ? numbersFromText(text) : valueFromText(text);
-}
-
 export function valueFromText(text: string): string | number | boolean {
   if (text === 'true' || text === 'false') return text === 'true';
   return NUMBER.test(text) ? Number(text) : text;

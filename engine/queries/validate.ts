@@ -1,6 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 import type { z } from 'zod';
-import { MilepostError } from '../errors.js';
+import { messageOf, MilepostError } from '../errors.js';
 
 const LONGEST_QUOTE = 60;
 
@@ -36,4 +36,12 @@ export function validate<Schema extends z.ZodType>(schema: Schema, input: unknow
     isTooMany ? 'too_large' : 'invalid_request',
     field ? `${field}: ${issue.message}` : issue.message,
   );
+}
+
+export function parseRequest(json: Uint8Array): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(json));
+  } catch (error) {
+    throw new MilepostError('invalid_request', `The body cannot be read as JSON: ${messageOf(error)}.`);
+  }
 }

@@ -1,20 +1,15 @@
-import FlatQueue from 'flatqueue';
 import { INFINITE } from '../cost/cost-model.js';
-import type { LiveCosts } from '../cost/live-costs.js';
 import type { Graph } from '../map/graph.js';
-import { type Ids, NONE, type Turn, type Vertex } from '../map/ids.js';
+import { NONE, type Turn, type Vertex } from '../map/ids.js';
 import { Finish } from './finish.js';
-import { type Algorithm, cheapestAt, type Outcome, type Path, type Problem, type Source } from './search.js';
+import { Labels, SETTLED, UNSEEN, type Visitor } from './labels.js';
+import { type Algorithm, cheapestAt, type Outcome, type Path, type Problem } from './search.js';
 
 /** Estimates the cost from the end of a vertex to the goal; INFINITE if there is no way. */
 export type Bound = (vertex: Vertex) => number;
 
 /** With this bound, A* is Dijkstra's algorithm. */
 export const NO_BOUND: Bound = () => 0;
-
-const UNSEEN = 0;
-const QUEUED = 1;
-const SETTLED = 2;
 
 /**
  * A* on the turn graph. No vertex is settled twice, so a consistent bound gives the least cost,
@@ -24,51 +19,42 @@ const SETTLED = 2;
  * that is shut when the cheapest path gets to it is shut to every costlier one.
  */
 export class AStar {
-  private readonly queue = new FlatQueue<Vertex>();
-  private readonly state: Uint8Array;
-  private readonly cost: Int32Array;
+  private readonly labels: Labels;
   private readonly estimate: Int32Array;
-  private readonly elapsed: Uint32Array;
-  private readonly previous: Ids<Vertex>;
-  private readonly previousTurn: Ids<Turn>;
+  private readonly elapsed: Float64Array;
   private readonly isTarget: Uint8Array;
-  /** What the last search touched, so that clearing costs no more than searching. */
-  private readonly seen: Ids<Vertex>;
-  private seenCount = 0;
   /** The cheapest path to a vertex that found its road shut. */
   private readonly refused = new Map<Vertex, number>();
 
   constructor(private readonly graph: Graph) {
     const count = graph.vertexCount;
-    this.state = new Uint8Array(count);
-    this.cost = new Int32Array(count);
+    this.labels = new Labels(count);
     this.estimate = new Int32Array(count);
-    this.elapsed = new Uint32Array(count);
-    this.previous = new Int32Array(count);
-    this.previousTurn = new Int32Array(count);
+    this.elapsed = new Float64Array(count);
     this.isTarget = new Uint8Array(count);
-    this.seen = new Int32Array(count);
   }
 
-  search(problem: Problem, bound: Bound, algorithm: Algorithm): Outcome {
+  search(problem: Problem, bound: Bound, algorithm: Algorithm, visit?: Visitor): Outcome {
     const { costs, sources, targets, mostSettled = INFINITE } = problem;
     const { isTimed } = costs;
-    const { queue, state, cost, isTarget, refused } = this;
+    const { labels, isTarget, refused } = this;
+    const { state, cost, parent } = labels;
     const { firstTurn, turnHead } = this.graph.turns;
-    this.clear();
+    labels.clear();
+    refused.clear();
     for (const { vertex } of targets) isTarget[vertex] = 1;
     for (const source of sources) this.reach(source.vertex, source.cost, NONE, NONE, bound);
 
     const finish = new Finish(problem);
     let settled = 0;
-    while ((queue.peekValue() ?? INFINITE) < finish.cost && settled < mostSettled) {
-      const vertex = queue.pop() as Vertex;
-      if (state[vertex] === SETTLED) continue;
-      state[vertex] = SETTLED;
+    while (settled < mostSettled) {
+      const vertex = labels.settleNext(finish.cost);
+      if (vertex === NONE) break;
       settled++;
       const here = cost[vertex];
-      if (refused.size > 0 && this.previous[vertex] !== NONE && here > (refused.get(vertex) ?? INFINITE)) continue;
-      const elapsed = isTimed ? this.settleTime(vertex, costs, sources) : 0;
+      if (refused.size > 0 && parent[vertex] !== NONE && here > (refused.get(vertex) ?? INFINITE)) continue;
+      const elapsed = isTimed || visit ? this.settleTime(vertex, problem) : 0;
+      if (visit && !visit(vertex, labels, elapsed)) continue;
       if (isTarget[vertex]) finish.offer(vertex, here, elapsed);
       for (let turn = firstTurn[vertex]; turn < firstTurn[vertex + 1]; turn++) {
         const head = turnHead[turn];
@@ -87,43 +73,30 @@ export class AStar {
   }
 
   private refuse(vertex: Vertex, cost: number): void {
-    if (cost < (this.refused.get(vertex) ?? INFINITE)) this.refused.set(vertex, cost);
+    if (cost < INFINITE && cost < (this.refused.get(vertex) ?? INFINITE)) this.refused.set(vertex, cost);
   }
 
-  private settleTime(vertex: Vertex, costs: LiveCosts, sources: readonly Source[]): number {
-    const previous = this.previous[vertex];
+  private settleTime(vertex: Vertex, { costs, sources }: Problem): number {
+    const { cost, parent, parentTurn } = this.labels;
+    const previous = parent[vertex];
     if (previous === NONE) return (this.elapsed[vertex] = sources[cheapestAt(sources, vertex)].elapsed);
     const before = this.elapsed[previous];
-    const edge = this.graph.turns.vertexEdge[vertex];
-    return (this.elapsed[vertex] = before + costs.durationMs(this.previousTurn[vertex], edge, 0, 1, before));
+    return (this.elapsed[vertex] =
+      before + costs.stepDurationMs(parentTurn[vertex], cost[vertex] - cost[previous], before));
   }
 
   private reach(vertex: Vertex, cost: number, from: Vertex, turn: Turn, bound: Bound): void {
+    const { labels, estimate } = this;
     if (cost >= INFINITE) return;
-    if (this.state[vertex] === UNSEEN) {
-      this.state[vertex] = QUEUED;
-      this.seen[this.seenCount++] = vertex;
-      this.estimate[vertex] = bound(vertex);
-    } else if (cost >= this.cost[vertex]) {
-      return;
-    }
-    this.cost[vertex] = cost;
-    this.previous[vertex] = from;
-    this.previousTurn[vertex] = turn;
-    this.queue.push(vertex, cost + this.estimate[vertex]);
+    if (labels.state[vertex] === UNSEEN) estimate[vertex] = bound(vertex);
+    if (labels.improve(vertex, cost, from, turn)) labels.queue.push(vertex, cost + estimate[vertex]);
   }
 
   private pathTo(end: Vertex, cost: number, target: number): Path {
+    const { parent, parentTurn } = this.labels;
     const turns: Turn[] = [];
     let source = end;
-    for (; this.previous[source] !== NONE; source = this.previous[source]) turns.push(this.previousTurn[source]);
+    for (; parent[source] !== NONE; source = parent[source]) turns.push(parentTurn[source]);
     return { cost, source, turns: turns.reverse(), target };
-  }
-
-  private clear(): void {
-    for (let index = 0; index < this.seenCount; index++) this.state[this.seen[index]] = UNSEEN;
-    this.seenCount = 0;
-    this.queue.clear();
-    this.refused.clear();
   }
 }

@@ -77,24 +77,22 @@ export function cheapestAt(terminals: readonly Terminal[], vertex: Vertex): numb
   return cheapest;
 }
 
-/** Whether a path has any road with a closure on it, past its source's. */
-export function meetsClosure({ costs, targets }: Problem, { turns, target }: Path): boolean {
+/** Whether a closure, a bar or a timed rule may bear on a path, past its source's road. */
+export function isEventful({ costs, targets }: Problem, { turns, target }: Path): boolean {
   const last = targets[target].turn;
-  return (
-    costs.hasClosures &&
-    (turns.some((turn) => costs.leadsToClosure(turn)) || (last !== NONE && costs.leadsToClosure(last)))
-  );
+  return turns.some((turn) => costs.isEventful(turn)) || (last !== NONE && costs.isEventful(last));
 }
 
 /** Drives a path under the problem's costs: what it really costs, and when it gets to its target's vertex. */
 export function retrace({ costs, sources, targets }: Problem, path: Path): { cost: number; elapsed: number } {
-  const { vertexEdge, turnHead } = costs.graph.turns;
+  const { turnHead } = costs.graph.turns;
   const { isTimed } = costs;
   let { vertex, cost, elapsed } = sources[cheapestAt(sources, path.source)];
   for (const turn of path.turns) {
-    cost += costs.turnCost(vertex, turn, 1, elapsed);
+    const step = costs.turnCost(vertex, turn, 1, elapsed);
+    cost += step;
     vertex = turnHead[turn];
-    if (isTimed) elapsed += costs.durationMs(turn, vertexEdge[vertex], 0, 1, elapsed);
+    if (isTimed) elapsed += costs.stepDurationMs(turn, step, elapsed);
   }
   return { cost: Math.min(cost + targetCost(costs, targets[path.target], elapsed), INFINITE), elapsed };
 }

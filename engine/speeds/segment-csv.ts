@@ -1,6 +1,7 @@
 // OSRM's segment speeds: rows of two neighbouring OSM nodes and km/h, for traffic from the first to the second.
 import { inBatches, type Work } from '../background.js';
-import { type CostModel, MS_PER_METER_AT_1_KMH } from '../cost/cost-model.js';
+import type { CostModel } from '../cost/cost-model.js';
+import { MS_PER_METER_AT_1_KMH } from '../cost/speed.js';
 import { IdIndex } from '../map/id-index.js';
 import { forwardEdge, NONE } from '../map/ids.js';
 import { segmentMeters } from '../map/points.js';

@@ -1,5 +1,5 @@
 import { inBatches, type Work } from '../background.js';
-import { MS_PER_METER_AT_1_KMH } from '../cost/cost-model.js';
+import { MS_PER_METER_AT_1_KMH } from '../cost/speed.js';
 import { MilepostError } from '../errors.js';
 import { isBackward, NONE } from '../map/ids.js';
 import type { RoadMap } from '../map/road-map.js';
@@ -12,12 +12,14 @@ const WAYS_PER_BATCH = 256;
 
 /** Live speeds by edge, and a count of how they got there. */
 export class SpeedTable {
-  /** 0 where there is no live speed. */
+  /** 0 where there is no live speed. Worker threads read it too. */
   readonly msPerMeter: Float32Array;
   readonly report: Omit<SpeedsReport, 'expiresAt'> = { applied: 0, notAppliedCount: 0, notApplied: [] };
 
   constructor(map: RoadMap) {
-    this.msPerMeter = new Float32Array(map.graph.roads.edgeTail.length);
+    this.msPerMeter = new Float32Array(
+      new SharedArrayBuffer(Float32Array.BYTES_PER_ELEMENT * map.graph.roads.edgeTail.length),
+    );
   }
 
   skip(explain: () => SpeedsReport['notApplied'][number]): void {

@@ -10,6 +10,8 @@ import { speedsBySegment } from './segment-csv.js';
 import { speedsByWay } from './speed-table.js';
 
 export function createSpeeds(map: RoadMap, searches: Searches, background: Background): Speeds {
+  let updateCount = 0;
+
   async function set(request: SpeedsRequest): Promise<SpeedsReport> {
     const { speeds = [], csv, ttlSeconds, expiresAt } = validate(speedsRequest, request);
     const expiry = expiresAt
@@ -18,7 +20,7 @@ export function createSpeeds(map: RoadMap, searches: Searches, background: Backg
     if (expiry <= Date.now() || expiry > Date.now() + 1000 * MOST_TTL_SECONDS) {
       throw new MilepostError('invalid_request', 'expiresAt: Give a time in the future, within a week.');
     }
-    const work = csv === undefined ? speedsByWay(map, speeds) : speedsBySegment(map, searches.model('time'), csv);
+    const work = csv === undefined ? speedsByWay(map, speeds) : speedsBySegment(map, searches.usual.of('time'), csv);
     const { msPerMeter, report } = await background.run(work);
     if (report.applied === 0) {
       const first = report.notApplied.map(({ where, reason }) => `In ${where}: ${reason}`).at(0);
@@ -27,7 +29,7 @@ export function createSpeeds(map: RoadMap, searches: Searches, background: Backg
         `No speed could be applied, so nothing was changed. ${first ?? 'There are none.'}`,
       );
     }
-    await searches.setTraffic(msPerMeter, expiry);
+    await searches.setTraffic({ id: ++updateCount, msPerMeter, expiresAt: expiry });
     return { ...report, expiresAt: new Date(expiry).toISOString() };
   }
 
@@ -36,7 +38,7 @@ export function createSpeeds(map: RoadMap, searches: Searches, background: Backg
     set: (request) => inTurn(() => set(request)),
     clear: () =>
       inTurn(() => {
-        searches.clearTraffic();
+        searches.useTraffic(undefined);
       }),
   };
 }

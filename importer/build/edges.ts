@@ -1,5 +1,3 @@
-import { accessAlong } from '../../engine/cost/access.js';
-import { SIZELESS_CAR } from '../../engine/cost/vehicle.js';
 import { bearingDegrees, longitudeScale, METERS_PER_E7, wrapLongitude } from '../../engine/geo.js';
 import type { DirectionFacts, RoadFacts, VehicleType } from '../../engine/map/facts.js';
 import { type Edge, isBackward, type Junction, reverseOf, roadOf } from '../../engine/map/ids.js';
@@ -14,6 +12,10 @@ const SIGHT_METERS = 10;
 const NEVER = 0;
 const SOMETIMES = 1;
 const ALWAYS = 2;
+
+function isPlainlyOpen({ access, flows }: DirectionFacts, vehicle: VehicleType): boolean {
+  return flows[vehicle].value && access[vehicle].value !== 'no';
+}
 
 function opennessOf(direction: DirectionFacts): number {
   if (!isEverOpen(direction)) return NEVER;
@@ -33,8 +35,7 @@ export class Edges {
     const { roads, roadFacts } = network;
     const byFacts = roadFacts.map(({ directions }) => directions.map(opennessOf));
     this.roomByFacts = roadFacts.map(
-      (road) =>
-        road.class !== 'motorway' && road.directions.some((direction) => accessAlong(direction, SIZELESS_CAR) !== 'no'),
+      (road) => road.class !== 'motorway' && road.directions.some((direction) => isPlainlyOpen(direction, 'car')),
     );
     this.count = roads.edgeTail.length;
     this.openness = new Uint8Array(this.count).map((_, edge) => byFacts[roads.roadFacts[roadOf(edge)]][edge & 1]);
@@ -53,8 +54,7 @@ export class Edges {
 
   /** Outside any timed rule, and limits aside. */
   isOpenTo(vehicle: VehicleType, edge: Edge): boolean {
-    const { access, flows } = this.factsOf(edge).directions[edge & 1];
-    return flows[vehicle].value && access[vehicle].value !== 'no';
+    return isPlainlyOpen(this.factsOf(edge).directions[edge & 1], vehicle);
   }
 
   /** Whether it counts as one of the three roads that make room for a U-turn. */

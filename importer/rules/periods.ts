@@ -1,9 +1,9 @@
 // Reads the part of the opening_hours syntax that road signs use: dates, weekdays, holidays and times.
 import type { Period } from '../../engine/map/facts.js';
+import { MINUTES_PER_DAY } from '../../engine/time.js';
 
 const WEEKDAYS = ['mo', 'tu', 'we', 'th', 'fr', 'sa', 'su'];
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
-const MINUTES_PER_DAY = 1440;
 
 const WEEKDAY = `(${WEEKDAYS.join('|')})(?![a-z])`;
 const DAY = String.raw`\d\d?(?![\d:])`;

@@ -32,11 +32,13 @@ function readValue(text: string): string | undefined {
   return items(text).find((value) => value === LIFTED || RESTRICTION.test(value));
 }
 
-/** The old way to give a restriction's hours, with `day_on=Monday` and `hour_on=07:00`. */
+/** The old way to give a restriction's hours, with `day_on=Monday` and `hour_on=07:00` or `7`. */
 function legacyHours(tags: Tags): Condition | undefined {
   const [dayOn, dayOff] = ['day_on', 'day_off'].map((key) => tags.get(key)?.slice(0, 2));
-  const hoursOff = items(tags.get('hour_off'));
-  const hours = items(tags.get('hour_on')).map((hour, index) => `${hour}-${hoursOff[index] ?? ''}`);
+  const [hoursOn, hoursOff] = ['hour_on', 'hour_off'].map((key) =>
+    items(tags.get(key)).map((hour) => hour.replace(/^\d\d?$/, '$&:00')),
+  );
+  const hours = hoursOn.map((hour, index) => `${hour}-${hoursOff[index] ?? ''}`);
   const text = `${dayOn ? `${dayOn}-${dayOff ?? dayOn}` : ''} ${hours.join(',')}`.trim();
   return text ? readCondition(text) : undefined;
 }

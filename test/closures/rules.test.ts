@@ -61,7 +61,7 @@ describe('with no way round', () => {
       'pba',
       'abpba',
     ]);
-    expect(map.route('ar').notices).toEqual([
+    expect(map.route('ar').notices).toMatchObject([
       { code: 'point_moved', point: 1, closures: [id], message: expect.stringContaining(id) },
     ]);
     expect(map.route('ar').points[1].offsetMeters).toBe(100);
@@ -149,7 +149,7 @@ describe('with a way round', () => {
     const map = await closing({ reason: 'Parade' });
     await map.closures.add({ way: map.wayId('ab'), direction: 'backward' });
     const route = map.route('ad', { explain: true });
-    expect(route.notices).toEqual([
+    expect(route.notices).toMatchObject([
       {
         code: 'diverted',
         closures: [map.closure.id],

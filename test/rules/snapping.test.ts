@@ -11,7 +11,7 @@ test('a point snaps along the road, and part of a road costs its share', async (
   const [part, whole] = [map.route('pq'), map.route('ab')];
   expect(part.distance).toBe(0.05);
   expect(part.duration).toBeCloseTo(whole.duration / 4, 1);
-  expect(part.points[0]).toEqual({ lat: map.places.a.lat, lon: map.places.p.lon, name: 'ab', offsetMeters: 50 });
+  expect(part.points[0]).toMatchObject({ lat: map.places.a.lat, lon: map.places.p.lon, name: 'ab', offsetMeters: 50 });
 });
 
 test('nearest means metres, not degrees', async () => {

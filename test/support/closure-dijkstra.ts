@@ -7,11 +7,12 @@ function isInForce({ from, until, dailyMinutes }, time) {
 }
 
 /**
- * The least cost between two places in mid-road, with its own reading of closures. Each vertex keeps its cheapest label
+ * The least cost between two places in mid-road, with its own reading of closures and of the clock, which may be held. Each vertex keeps its cheapest label
  * and is judged at that label's time. A closure is { stretches: [[edge, from, to]], from, until, dailyMinutes, speedKmh,
  * isLocal }, and one that only restricts covers whole edges.
  */
-export function cheapestWithClosures({ turns, roads }, costs, closures, departAt, start, end) {
+export function cheapestWithClosures({ turns, roads }, costs, closures, departAt, start, end, isHeld = false) {
+  const after = (time, duration) => (isHeld ? time : time + duration);
   const shareOn = (edge, place) => (edge >> 1 !== place.road ? undefined : edge & 1 ? 1 - place.share : place.share);
 
   /** What closures add to driving part of an edge, as [cost, milliseconds, whether it is shut]. */
@@ -25,17 +26,20 @@ export function cheapestWithClosures({ turns, roads }, costs, closures, departAt
             other === edge &&
             low < to &&
             high > share &&
-            isInForce(times, when + costs.edgeDurationMs(edge, Math.max(0, low - share))),
+            isInForce(times, after(when, costs.edgeDurationMs(edge, Math.max(0, low - share), when))),
         ),
       );
     const met = metFrom(from, time);
     const metAtStart = edge >> 1 === start.road ? metFrom(shareOn(edge, start), departAt) : [];
-    const isShut = [...met, ...metAtStart.filter((closure) => covers(closure, edge, from, to))].some(
-      ({ speedKmh, isLocal }) => !speedKmh && !isLocal,
-    );
-    const usual = costs.msPerMeterOn(edge);
+    const isShut =
+      !costs.isOpen(edge, time) ||
+      [...met, ...metAtStart.filter((closure) => covers(closure, edge, from, to))].some(
+        ({ speedKmh, isLocal }) => !speedKmh && !isLocal,
+      );
+    const usual = costs.msPerMeterOn(edge, time);
     const slowest = Math.max(usual, ...met.map(({ speedKmh }) => (speedKmh ? 3600 / speedKmh : 0)));
-    const delay = Math.round((to - from) * (slowest - usual) * roads.roadLengthMeters[edge >> 1]);
+    const meters = (to - from) * roads.roadLengthMeters[edge >> 1];
+    const delay = Math.ceil(meters * slowest) - Math.ceil(meters * usual);
     const enters = before !== undefined && met.some((closure) => closure.isLocal && !covers(closure, before, 0, 1));
     return [(enters ? LOCAL_ZONE_PENALTY : 0) + (costs.objective === 'time' ? delay : 0), delay, isShut];
   }
@@ -44,13 +48,15 @@ export function cheapestWithClosures({ turns, roads }, costs, closures, departAt
     const vertex = turn === undefined ? turns.edgeVertex[edge] : turns.turnHead[turn];
     for (const to of [1, shareOn(edge, end)].filter((share) => share >= from)) {
       const [extra, delay, isShut] = surcharge(turns.vertexEdge[tail], edge, from, to, time);
-      const cost = extra + (turn === undefined ? costs.edgeCost(edge, to - from) : costs.turnCost(tail, turn, to));
+      const cost =
+        extra +
+        (turn === undefined ? costs.edgeCost(edge, to - from, time) : costs.turnCostIfOpen(tail, turn, to, time));
       const duration =
-        costs.edgeDurationMs(edge, to - from) + delay + (turn === undefined ? 0 : costs.turnDelayMs(turn));
+        costs.edgeDurationMs(edge, to - from, time) + delay + (turn === undefined ? 0 : costs.turnDelayMs(turn));
       // A path that finds the road shut still takes its place, so that no costlier one gets there.
       const isLast = to !== 1;
       if (cost < INFINITE && !(isShut && turn === undefined))
-        yield [{ vertex, time: time + duration, isLast, isShut }, cost];
+        yield [{ vertex, time: after(time, duration), isLast, isShut }, cost];
     }
   }
 

@@ -30,6 +30,30 @@ export function routeOrCode(router, request) {
   }
 }
 
+/** The error of a route through a drawn map's stops, on which every algorithm must fail. */
+export function failureOf(map, stops, request) {
+  const code = map.route(stops, request);
+  try {
+    map.router.route({ points: [...stops].map((letter) => map.places[letter]), ...request });
+  } catch (error) {
+    return error;
+  }
+  throw new Error(`There is a route: ${JSON.stringify(code)}`);
+}
+
+export function squareAround({ lat, lon }, meters) {
+  const north = meters / METERS_PER_DEGREE;
+  const east = north / Math.cos((lat * Math.PI) / 180);
+  const corners = [
+    [-1, -1],
+    [1, -1],
+    [1, 1],
+    [-1, 1],
+    [-1, -1],
+  ];
+  return { type: 'Polygon', coordinates: [corners.map(([x, y]) => [lon + x * east, lat + y * north])] };
+}
+
 /**
  * Imports a picture. Letters are places; a column is `scale` metres (25) and a row twice that. Other marks are for the eye.
  * `ways` are named by their nodes, as 'ab bc' or { ab: tags }, and are residential unless their tags say otherwise.

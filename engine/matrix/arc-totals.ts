@@ -1,0 +1,51 @@
+import type { LiveCosts } from '../cost/live-costs.js';
+import type { LiveMetric } from '../hierarchy/live-metric.js';
+import type { Metric } from '../hierarchy/customize.js';
+import { NONE, roadOf } from '../map/ids.js';
+
+/** The length and duration of the hierarchy's arcs, each worked out when it is first needed, so that no cell unpacks a path. */
+export class ArcTotals {
+  /** Two entries an arc: metres and milliseconds. */
+  readonly values: Float64Array;
+  private readonly isKnown: Uint8Array;
+  private readonly parts: Int32Array;
+  private version = NONE;
+
+  constructor(
+    private readonly live: LiveMetric,
+    private costs: LiveCosts,
+  ) {
+    this.parts = (live.metric as Metric).parts;
+    this.values = new Float64Array(this.parts.length);
+    this.isKnown = new Uint8Array(this.parts.length / 2);
+  }
+
+  /** For the costs at which the metric is held. A metric by distance outlives live speeds, and its durations do not. */
+  renew(costs: LiveCosts): this {
+    if (this.version !== this.live.version || costs.base !== this.costs.base) this.isKnown.fill(0);
+    [this.costs, this.version] = [costs, this.live.version];
+    return this;
+  }
+
+  /** Where the arc's totals are in `values`. */
+  find(arc: number): number {
+    if (!this.isKnown[arc]) this.add(arc);
+    return 2 * arc;
+  }
+
+  private add(arc: number): void {
+    const { values, parts, costs } = this;
+    if (parts[2 * arc] === NONE) {
+      const turn = parts[2 * arc + 1];
+      const edge = costs.graph.turns.vertexEdge[costs.graph.turns.turnHead[turn]];
+      values[2 * arc] = costs.graph.roads.roadLengthMeters[roadOf(edge)];
+      values[2 * arc + 1] = costs.durationMs(turn, edge, 0, 1, 0);
+    } else {
+      const first = this.find(parts[2 * arc]);
+      const second = this.find(parts[2 * arc + 1]);
+      values[2 * arc] = values[first] + values[second];
+      values[2 * arc + 1] = values[first + 1] + values[second + 1];
+    }
+    this.isKnown[arc] = 1;
+  }
+}

@@ -1,0 +1,52 @@
+// Each kind of request, from its validation to its reply: as an object, and as UTF-8 JSON.
+import { findIsochrone } from './isochrone.js';
+import { Line } from './line.js';
+import { matrixJson } from './matrix-json.js';
+import { findMatrix, withRows } from './matrix.js';
+import { findNearest } from './nearest.js';
+import type { Engine } from './query.js';
+import { isochroneRequest, matrixRequest, nearestRequest, routeRequest, tourRequest } from './requests.js';
+import type { Route } from './responses.js';
+import { routeJson } from './route-json.js';
+import { findRoute } from './route.js';
+import { findTour } from './tour.js';
+import { validate } from './validate.js';
+
+type Answer<Reply> = (engine: Engine, request: unknown) => Reply;
+
+const sharedLine = new Line();
+const lineFor = ({ geometry }: { geometry: boolean }): Line | undefined => (geometry ? sharedLine : undefined);
+
+function withGeometry<Reply extends Route>([reply, line]: readonly [Reply, Line | undefined]): Reply {
+  if (line) reply.geometry = line.toGeoJson();
+  return reply;
+}
+
+const route = ((engine, request) => {
+  const options = validate(routeRequest, request);
+  return [findRoute(engine, options, lineFor(options)), lineFor(options)] as const;
+}) satisfies Answer<unknown>;
+
+const tour = ((engine, request) => {
+  const options = validate(tourRequest, request);
+  return [findTour(engine, options, lineFor(options)), lineFor(options)] as const;
+}) satisfies Answer<unknown>;
+
+export const AS_OBJECT = {
+  route: (engine, request) => withGeometry(route(engine, request)),
+  tour: (engine, request) => withGeometry(tour(engine, request)),
+  matrix: (engine, request) => withRows(findMatrix(engine, validate(matrixRequest, request))),
+  isochrone: (engine, request) => findIsochrone(engine, validate(isochroneRequest, request)),
+  nearest: (engine, request) => findNearest(engine, validate(nearestRequest, request)),
+} satisfies Record<string, Answer<unknown>>;
+
+export const routeAsJson: Answer<Uint8Array> = (engine, request) => routeJson(...route(engine, request));
+
+/** Those that may take long. Each piece owns its memory, so that it can be handed to another thread. */
+export const LONG_QUERIES = {
+  tour: (engine, request) => [new Uint8Array(routeJson(...tour(engine, request)))],
+  matrix: (engine, request) => matrixJson(findMatrix(engine, validate(matrixRequest, request))),
+  isochrone: (engine, request) => [new TextEncoder().encode(JSON.stringify(AS_OBJECT.isochrone(engine, request)))],
+} satisfies Record<string, Answer<Uint8Array[]>>;
+
+export type LongQuery = keyof typeof LONG_QUERIES;

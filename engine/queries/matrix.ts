@@ -1,0 +1,97 @@
+import { INFINITE } from '../cost/cost-model.js';
+import { MilepostError } from '../errors.js';
+import { ATTRIBUTION } from '../map/format.js';
+import { metersBetween } from '../map/stretch.js';
+import type { Line } from '../matrix/buckets.js';
+import { Table } from '../matrix/table.js';
+import { DISTANCE_STEPS, inDistanceSteps, inDurationSteps, STEPS_PER_SECOND } from '../units.js';
+import { movedNotice, snapNotices } from './notices.js';
+import { type Engine, Query } from './query.js';
+import type { MatrixOptions } from './requests.js';
+import { type Matrix, snappedPoint } from './responses.js';
+import { rulesChangeNotices } from './rules-change.js';
+import type { Stop } from './stop.js';
+
+const MAX_CELLS = 25_000_000;
+export const NO_ROUTE = -1;
+
+/** Row after row of whole numbers, each so many steps to the unit, or NO_ROUTE. */
+export interface Grid {
+  values: Int32Array;
+  width: number;
+  stepsPerUnit: number;
+}
+
+export type MatrixOfGrids = Omit<Matrix, 'durations' | 'distances'> & { durations: Grid; distances: Grid };
+
+/** A trip that has no route at departure might have one as it goes on. It would take about this long, at 15 km/h and ten minutes more. */
+const guessMs = (from: Stop, to: Stop): number => 600_000 + 240 * metersBetween(from.place.position, to.place.position);
+
+export function findMatrix(engine: Engine, options: MatrixOptions): MatrixOfGrids {
+  const { units } = options;
+  const [height, width] = [options.sources.length, (options.targets ?? options.sources).length];
+  if (height * width > MAX_CELLS) {
+    const size = `${height} sources and ${width} targets make over ${MAX_CELLS} cells`;
+    throw new MilepostError('too_large', `${size}. Ask for fewer sources at a time.`);
+  }
+  const query = new Query(engine, options, options.sources, 'source');
+  const sources = query.stops;
+  const targets = options.targets ? query.snap(options.targets, 'target') : sources;
+  const table = new Table(query);
+  const [durations, distances] = [new Int32Array(height * width), new Int32Array(height * width)];
+  let longest = 0;
+
+  const fill = (line: Line, index: number, isRow: boolean): void => {
+    const { cost, meters, milliseconds } = line;
+    const stride = isRow ? 1 : width;
+    let most = longest;
+    for (let other = 0, cell = isRow ? index * width : index; other < cost.length; other++, cell += stride) {
+      if (cost[other] === INFINITE) {
+        const from = sources[isRow ? index : other];
+        const to = targets[isRow ? other : index];
+        line.set(other, table.afterMoving(from, to));
+        most = Math.max(most, inDurationSteps(guessMs(from, to)));
+      }
+      const hasRoute = cost[other] < INFINITE;
+      durations[cell] = hasRoute ? inDurationSteps(milliseconds[other]) : NO_ROUTE;
+      distances[cell] = hasRoute ? inDistanceSteps(meters[other], units) : NO_ROUTE;
+      most = Math.max(most, durations[cell]);
+    }
+    longest = most;
+    table.forget(isRow ? 'sources' : 'targets');
+  };
+  table.cells.forEachLine(
+    { count: height, endAt: (index) => table.source(sources[index].place) },
+    { count: width, endAt: (index) => table.target(targets[index].place) },
+    fill,
+  );
+
+  const stopNotices = (targets === sources ? sources : sources.concat(targets)).flatMap((stop) => {
+    const moved = table.moves.get(stop);
+    return moved ? movedNotice(stop, moved, query) : snapNotices(stop, query);
+  });
+  const sourcePoints = sources.map(({ place }) => snappedPoint(query.map, place));
+  return {
+    durations: { values: durations, width, stepsPerUnit: STEPS_PER_SECOND },
+    distances: { values: distances, width, stepsPerUnit: DISTANCE_STEPS[units] },
+    units,
+    sources: sourcePoints,
+    targets: targets === sources ? sourcePoints : targets.map(({ place }) => snappedPoint(query.map, place)),
+    notices: [...rulesChangeNotices(query, ((longest + 1) * 1000) / STEPS_PER_SECOND), ...stopNotices],
+    ...(options.vehicle && { vehicle: query.vehicleUsed }),
+    attribution: ATTRIBUTION,
+  };
+}
+
+function toRows({ values, width, stepsPerUnit }: Grid): (number | null)[][] {
+  return Array.from({ length: values.length / width }, (_, row) => {
+    const cells: (number | null)[] = [];
+    for (let at = row * width; at < (row + 1) * width; at++)
+      cells.push(values[at] === NO_ROUTE ? null : values[at] / stepsPerUnit);
+    return cells;
+  });
+}
+
+export function withRows(matrix: MatrixOfGrids): Matrix {
+  return { ...matrix, durations: toRows(matrix.durations), distances: toRows(matrix.distances) };
+}

@@ -1,0 +1,22 @@
+import type { Traffic } from '../cost/models.js';
+import type { ErrorCode } from '../errors.js';
+import type { Columns } from '../map/format.js';
+import type { LongQuery } from '../queries/answers.js';
+import type { NamedVehicles } from '../queries/vehicle-request.js';
+
+/** What a worker starts with. The columns are in shared memory, so it neither copies nor reads the map. */
+export interface Setup {
+  columns: Partial<Columns>;
+  closureFile: string;
+  vehicles: NamedVehicles;
+}
+
+export interface Job {
+  query: LongQuery;
+  /** Or its UTF-8 JSON, which the worker then parses. */
+  request: unknown;
+  traffic: Traffic | undefined;
+}
+
+/** An error's class does not survive the trip between threads. */
+export type Result = { pieces: Uint8Array[] } | { code: ErrorCode; message: string; details: Record<string, unknown> };

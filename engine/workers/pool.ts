@@ -1,0 +1,42 @@
+import { createRequire } from 'node:module';
+import { availableParallelism } from 'node:os';
+import { Piscina } from 'piscina';
+import { MilepostError } from '../errors.js';
+import type { Job, Result, Setup } from './messages.js';
+
+/** At least two, so that a small matrix need not wait for a large one. Each has metrics of its own, which takes memory. */
+const [LEAST_THREADS, MOST_THREADS] = [2, 4];
+const MOST_WAITING = 256;
+/** An idle worker beyond the first gives its memory back after this long. */
+const IDLE_MS = 300_000;
+
+/** Threads for long queries, started as they are needed. */
+export class Pool {
+  private readonly threads: Piscina<Job, Result>;
+
+  constructor(setup: Setup) {
+    this.threads = new Piscina({
+      filename: createRequire(import.meta.url).resolve('#worker'),
+      workerData: setup,
+      // The program's own flags, such as --input-type, may not suit a thread.
+      execArgv: [],
+      minThreads: 1,
+      maxThreads: Math.min(Math.max(availableParallelism() - 1, LEAST_THREADS), MOST_THREADS),
+      idleTimeout: IDLE_MS,
+      recordTiming: false,
+    });
+  }
+
+  async run(job: Job, signal?: AbortSignal): Promise<Uint8Array[]> {
+    if (this.threads.queueSize >= MOST_WAITING) {
+      throw new MilepostError('busy', `${MOST_WAITING} long queries are waiting already. Try again shortly.`);
+    }
+    const result = await this.threads.run(job, { signal });
+    if ('pieces' in result) return result.pieces;
+    throw new MilepostError(result.code, result.message, result.details);
+  }
+
+  close(): void {
+    void this.threads.destroy();
+  }
+}
