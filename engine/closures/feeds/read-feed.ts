@@ -1,6 +1,7 @@
 // Recognises a feed's format by its content, and translates its records into closure requests.
 import { messageOf } from '../../errors.js';
 import { quote } from '../../queries/validate.js';
+import { utf8Text } from '../../spreadsheet.js';
 import { readCifs, readCifsJson } from './cifs.js';
 import { readCsv } from './csv.js';
 import { publicationsIn, readDatex } from './datex.js';
@@ -14,14 +15,6 @@ import { childrenOf, parseXml } from './xml.js';
 const HTML = /^(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body)[\s>]/i;
 /** A CSV's title row may start with a bracket too. */
 const JSON_START = /^(\{|\[\s*([[{"\]]|$))/;
-
-function decode(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw invalid('The file is not UTF-8 text. Unpack it if it is compressed, and save it as UTF-8.');
-  }
-}
 
 function parseJson(text: string): unknown {
   try {
@@ -63,7 +56,8 @@ function readXml(text: string): Feed {
 
 /** Throws `invalid_request` if the file is broken as a whole, and `too_large` if it has too many records. */
 export function readFeed(content: Uint8Array | string): Feed {
-  const text = typeof content === 'string' ? content.replace(/^\uFEFF/, '') : decode(content);
+  const text =
+    typeof content === 'string' ? content : utf8Text(content, 'Unpack it if it is compressed, and save it as UTF-8.');
   const trimmed = text.trim();
   if (trimmed === '') throw invalid('The file is empty. Download or export it again.');
   if (trimmed.startsWith('<')) return readXml(trimmed);
