@@ -1,7 +1,7 @@
-import { SingleBar } from 'cli-progress';
 import { importMap, type ImportReport } from '../importer/import-map.js';
 import type { Progress } from '../importer/progress.js';
 import { count, print, printJson } from './print.js';
+import { ProgressBar } from './progress-bar.js';
 
 export interface ImportFlags {
   out?: string;
@@ -25,21 +25,12 @@ function describe({ path, bytes, seconds, info, kept, skipped }: ImportReport): 
 }
 
 export async function runImport(extract: string, { out, json }: ImportFlags): Promise<void> {
-  // The bar draws nothing unless standard error is a terminal. It leaves the terminal's modes alone, in case of Ctrl-C.
-  const bar = new SingleBar({
-    format: '{bar} {percentage}% {phase}',
-    barsize: 30,
-    clearOnComplete: true,
-    linewrap: true,
-  });
-  bar.start(1, 0, { phase: '' });
+  const bar = new ProgressBar();
   const onProgress = ({ phase, done }: Progress): void => {
-    bar.update(done, { phase });
-    // The bar redraws on a timer, which cannot fire while a phase keeps the thread busy.
-    if (process.stderr.isTTY) bar.render();
+    bar.show(done, phase);
   };
   const report = await importMap(extract, { out, onProgress }).finally(() => {
-    bar.stop();
+    bar.clear();
   });
   if (json) printJson(report);
   else print(describe(report));

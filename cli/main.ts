@@ -8,6 +8,7 @@ import type { ImportFlags } from './import.js';
 import { printError } from './print.js';
 import type { RouteFlags } from './route.js';
 import type { ServeFlags } from './serve.js';
+import { addSheetCommands } from './sheet-commands.js';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
 
@@ -61,6 +62,7 @@ withClosureFile(program.command('route'))
     (await import('./route.js')).runRoute(map, points, flags);
   });
 
+addSheetCommands(program);
 addClosureCommands(program);
 
 program
