@@ -9,6 +9,7 @@ import { printError } from './print.js';
 import { withConfigFile, withQueryFlags, withRouteFlags } from './query-flags.js';
 import type { QueryFlags } from './query.js';
 import type { ServeFlags } from './serve.js';
+import { addSheetCommands } from './sheet-commands.js';
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
 
@@ -73,6 +74,7 @@ withQueryFlags(program.command('isochrone'))
     await (await import('./isochrone.js')).runIsochrone(map, point, { ...flags, json: undefined });
   });
 
+addSheetCommands(program);
 addClosureCommands(program);
 
 program
