@@ -11,11 +11,14 @@ export function inUnits(meters: number, units: Units): number {
 export const DISTANCE_STEPS = { km: 1000, mi: 10_000 };
 export const STEPS_PER_SECOND = 10;
 
+/** `Math.round` has a branch that the processor cannot predict, which shows in a matrix. */
+const rounded = (value: number): number => Math.floor(value + 0.5);
+
 export function inDistanceSteps(meters: number, units: Units): number {
-  return Math.round(units === 'km' ? meters : (meters / METERS_PER_MILE) * DISTANCE_STEPS.mi);
+  return rounded(units === 'km' ? meters : (meters / METERS_PER_MILE) * DISTANCE_STEPS.mi);
 }
 
-export const inDurationSteps = (milliseconds: number): number => Math.round(milliseconds / (1000 / STEPS_PER_SECOND));
+export const inDurationSteps = (milliseconds: number): number => rounded(milliseconds / (1000 / STEPS_PER_SECOND));
 export const inSeconds = (milliseconds: number): number => inDurationSteps(milliseconds) / STEPS_PER_SECOND;
 
 export function metersIn(distance: number, units: Units): number {

@@ -2,6 +2,7 @@ import type { Graph } from '../map/graph.js';
 import type { Edge } from '../map/ids.js';
 import type { TimedGroup } from '../map/timed-places.js';
 import type { CostModel } from './cost-model.js';
+import type { Window } from './judge.js';
 import type { Verdict } from './verdicts.js';
 
 function verdictOn(
@@ -29,8 +30,37 @@ export function edgesThatDiffer(
   return { edges, mayFall };
 }
 
-/** The first time in a model's window at which a timed rule changes for its vehicle, or Infinity. */
-export function firstRuleChange(graph: Graph, model: CostModel): number {
+/** A model's timed rules as they are from `start` until before `end`. */
+interface Phase {
+  model: CostModel;
+  start: number;
+  end: number;
+}
+
+const lastPhases = new WeakMap<CostModel, Phase>();
+
+function phaseAt(graph: Graph, base: CostModel, time: number): Phase {
+  const last = lastPhases.get(base);
+  if (last && time >= last.start && time < last.end) return last;
+  const phase = { model: base.during({ from: time, until: time }), start: -Infinity, end: Infinity };
+  for (const group of graph.timed.groups) {
+    const { start, end } = verdictOn(group, phase.model).judge.steady;
+    [phase.start, phase.end] = [Math.max(phase.start, start), Math.min(phase.end, end)];
+  }
+  lastPhases.set(base, phase);
+  return phase;
+}
+
+/** The same as `base.during`, but the same model again for as long as no timed rule changes. */
+export function modelDuring(graph: Graph, base: CostModel, window: Window): CostModel {
+  if (graph.timed.groups.length === 0) return base;
+  const phase = phaseAt(graph, base, window.from);
+  return window.until < phase.end ? phase.model : base.during(window);
+}
+
+/** The first time in a window at which a timed rule changes for a model's vehicle, or Infinity. */
+export function firstRuleChange(graph: Graph, base: CostModel, window: Window): number {
+  const model = modelDuring(graph, base, window);
   return graph.timed.groups.reduce(
     (first, group) => Math.min(first, verdictOn(group, model).judge.changesAt),
     Infinity,

@@ -3,7 +3,7 @@ import { binds, type Effect, type EffectListener, type Effects } from '../closur
 import type { CostModel } from '../cost/cost-model.js';
 import type { Window } from '../cost/judge.js';
 import { type Conditions, LiveCosts } from '../cost/live-costs.js';
-import { edgesThatDiffer } from '../cost/timed-changes.js';
+import { edgesThatDiffer, modelDuring } from '../cost/timed-changes.js';
 import type { Edge } from '../map/ids.js';
 import type { RoadMap } from '../map/road-map.js';
 import type { Problem } from '../search/search.js';
@@ -116,7 +116,7 @@ export class LiveMetric implements EffectListener {
   private aim(rules: Window, lasting: Window, { vehicle, barred }: Conditions): this {
     const { graph } = this.map;
     const before = this.costs;
-    const model = graph.timed.groups.length > 0 ? this.base.during(rules) : this.base;
+    const model = modelDuring(graph, this.base, rules);
     this.costs = new LiveCosts(graph, model, this.effects, { only: this.included, vehicle, barred });
     [this.rulesWindow, this.lasting] = [rules, lasting];
     const { edges, mayFall } = edgesThatDiffer(graph, before.base, model);

@@ -5,7 +5,7 @@ export const EMPTY = 255;
 /** The land this near a road counts as reached with it, unless another road is nearer. */
 const ROADSIDE_METERS = 100;
 /** Cells grow with the area to keep to this many, but stay finer than a river is wide until there would be far more. */
-const USUAL_CELLS = 200_000;
+const USUAL_CELLS = 120_000;
 const MOST_CELLS = 8_000_000;
 const [LEAST_CELL_METERS, COARSE_CELL_METERS] = [5, 50];
 
@@ -16,6 +16,9 @@ export interface Box {
   east: number;
   north: number;
 }
+
+/** `Math.max` with no branch for the processor to guess at. */
+const higher = (a: number, b: number): number => a - ((a - b) & ((a - b) >> 31));
 
 /** A grid of square cells, in rows from south to north, each with the lowest band of the roads in it. */
 export class Raster {
@@ -59,44 +62,53 @@ export class Raster {
 
   /** Draws the line through points `first` to `last` of interleaved latitudes and longitudes. */
   draw(positions: ArrayLike<number>, first: number, last: number, band: number): void {
-    const { bands, width, height, cellsPerLon, cellsPerLat, origin } = this;
-    const margin = this.roadside + 1;
-    let [x, y] = [0, 0];
+    const { cellsPerLon, cellsPerLat, origin } = this;
+    let x = 0;
+    let y = 0;
     for (let point = first; point <= last; point++) {
       const toX = (wrapLongitude(positions[2 * point + 1] - origin.lonE7) - this.west) * cellsPerLon;
       const toY = (positions[2 * point] - origin.latE7 - this.south) * cellsPerLat;
-      const steps = point === first ? 1 : Math.ceil(Math.max(Math.abs(toX - x), Math.abs(toY - y)));
-      for (let step = 0; step < steps; step++) {
-        const column = toX + ((x - toX) * step) / steps;
-        const row = toY + ((y - toY) * step) / steps;
-        if (column < margin || row < margin || column >= width - margin || row >= height - margin) continue;
-        const cell = (row | 0) * width + (column | 0);
-        if (band < bands[cell]) bands[cell] = band;
-      }
+      this.mark(toX, toY, band);
+      if (point > first && (Math.abs(toX - x) > 1 || Math.abs(toY - y) > 1)) this.markBetween(x, y, toX, toY, band);
       x = toX;
       y = toY;
     }
   }
 
+  private markBetween(x: number, y: number, toX: number, toY: number, band: number): void {
+    const steps = Math.ceil(Math.max(Math.abs(toX - x), Math.abs(toY - y)));
+    for (let step = 1; step < steps; step++)
+      this.mark(x + ((toX - x) * step) / steps, y + ((toY - y) * step) / steps, band);
+  }
+
+  private mark(x: number, y: number, band: number): void {
+    const { bands, width, height, roadside } = this;
+    const column = x | 0;
+    const row = y | 0;
+    if (column <= roadside || row <= roadside || column >= width - roadside - 1 || row >= height - roadside - 1) return;
+    if (band < bands[row * width + column]) bands[row * width + column] = band;
+  }
+
   /** Gives the land beside the roads the band of the nearest. Where two are as near, the higher wins. */
   spread(): void {
     const { bands, width } = this;
-    const sides = [-1, 1, -width, width];
-    const around = [...sides, -width - 1, -width + 1, width - 1, width + 1];
-    const ring = new Uint8Array(bands.length);
-    const queue = new Int32Array(bands.length);
-    let [next, end] = [0, 0];
-    for (let cell = 0; cell < bands.length; cell++) if (bands[cell] !== EMPTY) queue[end++] = cell;
+    const before = new Uint8Array(bands.length);
     for (let distance = 1; distance <= this.roadside; distance++) {
+      // One more than its band, so that an empty cell wraps round to the lowest.
+      for (let cell = 0; cell < bands.length; cell++) before[cell] = bands[cell] + 1;
       // Taking the corners every second time makes an octagon, which is near enough a circle.
-      const offsets = distance % 2 === 0 ? around : sides;
-      for (const last = end; next < last; next++) {
-        const band = bands[queue[next]];
-        for (const offset of offsets) {
-          const cell = queue[next] + offset;
-          if (bands[cell] === EMPTY) [ring[cell], bands[cell], queue[end++]] = [distance, band, cell];
-          else if (ring[cell] === distance && band > bands[cell]) bands[cell] = band;
-        }
+      const takesCorners = distance % 2 === 0;
+      for (let cell = width + 1; cell < bands.length - width - 1; cell++) {
+        if (before[cell] !== 0) continue;
+        const above = cell + width;
+        const below = cell - width;
+        let most = higher(higher(before[cell - 1], before[cell + 1]), higher(before[below], before[above]));
+        if (takesCorners)
+          most = higher(
+            most,
+            higher(higher(before[below - 1], before[below + 1]), higher(before[above - 1], before[above + 1])),
+          );
+        bands[cell] = most - 1;
       }
     }
   }

@@ -1,99 +1,94 @@
-import { INFINITE } from '../cost/cost-model.js';
-import type { Vertex } from '../map/ids.js';
-import type { Hub, Leg } from './hubs.js';
+import { NONE, type Vertex } from '../map/ids.js';
+import type { HubRange, Hubs } from './hubs.js';
 
-/** The legs between one end and each end on the other side: a row of a matrix, or a column. */
-export class Line {
-  /** INFINITE where there is no route. */
-  readonly cost: Int32Array;
-  readonly meters: Float64Array;
-  readonly milliseconds: Float64Array;
+/** This many neighbouring ends make a block. A hub that is far out of the way for one mostly is for all. */
+export const ENDS_PER_BLOCK = 8;
 
-  constructor(length: number) {
-    this.cost = new Int32Array(length);
-    this.meters = new Float64Array(length);
-    this.milliseconds = new Float64Array(length);
-  }
-
-  set(index: number, leg: Leg | undefined): void {
-    this.cost[index] = leg?.cost ?? INFINITE;
-    this.meters[index] = leg?.meters ?? 0;
-    this.milliseconds[index] = leg?.milliseconds ?? 0;
-  }
-}
-
-/** The hubs of all ends on one side, sorted by vertex, so that an end on the other side meets them in one pass (Knopp et al.). */
+/** The hubs of all ends on one side, sorted into a bucket for each vertex (Knopp et al.), and within it into a run for each block. */
 export class Buckets {
-  private readonly bucketAt = new Map<Vertex, number>();
-  private readonly first: number[] = [];
-  /** Two values an entry: its end, and its cost. */
-  private readonly entries: Int32Array;
-  /** Two values an entry: metres and milliseconds. */
-  private readonly totals: Float64Array;
-  private readonly bestEntry: Int32Array;
-  private readonly bestHub: Int32Array;
-  private readonly line: Line;
+  readonly count: number;
+  /** By bucket. */
+  readonly firstRun: Int32Array;
+  // By run.
+  readonly firstEntry: Int32Array;
+  readonly runBlock: Int32Array;
+  readonly runLeastCost: Int32Array;
+  // By entry.
+  readonly entryEnd: Int32Array;
+  readonly entryCost: Int32Array;
+  readonly entryHub: Int32Array;
+  private readonly vertexOf: Vertex[] = [];
 
-  constructor(ends: Hub[][]) {
-    const { bucketAt, first } = this;
-    const bucketOfEntry: number[] = [];
-    for (const hubs of ends) {
-      for (const { vertex } of hubs) {
-        let bucket = bucketAt.get(vertex);
-        if (bucket === undefined) bucketAt.set(vertex, (bucket = first.push(0) - 1));
-        first[bucket]++;
-        bucketOfEntry.push(bucket);
-      }
-    }
-    first.push(0);
-    for (let bucket = 1; bucket < first.length; bucket++) first[bucket] += first[bucket - 1];
-
-    this.entries = new Int32Array(2 * bucketOfEntry.length);
-    this.totals = new Float64Array(2 * bucketOfEntry.length);
-    let count = 0;
-    ends.forEach((hubs, end) => {
-      for (const hub of hubs) {
-        const at = 2 * --first[bucketOfEntry[count++]];
-        this.entries[at] = end;
-        this.entries[at + 1] = hub.cost;
-        this.totals[at] = hub.meters;
-        this.totals[at + 1] = hub.milliseconds;
-      }
+  /**
+   * `order` lists the ends so that neighbours follow each other.
+   * `bucketAt` is scratch by vertex. It needs no clearing, because `vertexOf` confirms what it says.
+   */
+  constructor(
+    readonly hubs: Hubs,
+    ends: HubRange[],
+    readonly order: Int32Array,
+    private readonly bucketAt: Int32Array,
+  ) {
+    const next = this.findBuckets(ends);
+    const entryCount = next[this.vertexOf.length];
+    this.count = this.vertexOf.length;
+    // One spare, so that entry 0 exists.
+    [this.entryEnd, this.entryCost, this.entryHub] = [0, 1, 2].map(() => new Int32Array(entryCount + 1));
+    [this.firstEntry, this.runBlock, this.runLeastCost] = [0, 1, 2].map(() => new Int32Array(entryCount + 1));
+    this.firstRun = new Int32Array(this.count + 1);
+    const blockOf = new Int32Array(ends.length);
+    order.forEach((end, rank) => {
+      blockOf[end] = rank / ENDS_PER_BLOCK;
+      this.addEntries(end, ends[end], next);
     });
-    this.bestEntry = new Int32Array(ends.length);
-    this.bestHub = new Int32Array(ends.length);
-    this.line = new Line(ends.length);
+    this.findRuns(next, blockOf);
   }
 
-  /** The line is good until the next call. */
-  meet(hubs: Hub[]): Line {
-    const { line, totals, bestEntry, bestHub } = this;
-    line.cost.fill(INFINITE);
-    // High hubs serve most cells, so after them an entry seldom improves one, and the processor guesses right.
-    for (let index = hubs.length - 1; index >= 0; index--) {
-      const bucket = this.bucketAt.get(hubs[index].vertex);
-      if (bucket !== undefined) this.scan(bucket, index, hubs[index].cost);
-    }
-    for (let end = 0; end < bestEntry.length; end++) {
-      if (line.cost[end] === INFINITE) continue;
-      const hub = hubs[bestHub[end]];
-      line.meters[end] = hub.meters + totals[bestEntry[end]];
-      line.milliseconds[end] = hub.milliseconds + totals[bestEntry[end] + 1];
-    }
-    return line;
+  /** Its index, or NONE. */
+  at(vertex: Vertex): number {
+    const bucket = this.bucketAt[vertex];
+    return bucket < this.vertexOf.length && this.vertexOf[bucket] === vertex ? bucket : NONE;
   }
 
-  private scan(bucket: number, hub: number, toHub: number): void {
-    const { entries, bestEntry, bestHub } = this;
-    const { cost } = this.line;
-    for (let at = 2 * this.first[bucket], stop = 2 * this.first[bucket + 1]; at < stop; at += 2) {
-      const end = entries[at];
-      const through = toHub + entries[at + 1];
-      if (through < cost[end]) {
-        cost[end] = through;
-        bestEntry[end] = at;
-        bestHub[end] = hub;
+  /** Returns where each bucket's entries begin. */
+  private findBuckets(ends: HubRange[]): number[] {
+    const { hubs, bucketAt, vertexOf } = this;
+    const first = [0];
+    for (const range of ends) {
+      for (let hub = range.first; hub < range.end; hub++) {
+        const vertex = hubs.vertex[hub];
+        if (this.at(vertex) === NONE) first[(bucketAt[vertex] = vertexOf.push(vertex) - 1) + 1] = 0;
+        first[bucketAt[vertex] + 1]++;
       }
     }
+    for (let bucket = 1; bucket < first.length; bucket++) first[bucket] += first[bucket - 1];
+    return first;
+  }
+
+  private addEntries(end: number, range: HubRange, next: number[]): void {
+    const { hubs, bucketAt, entryEnd, entryCost, entryHub } = this;
+    for (let hub = range.first; hub < range.end; hub++) {
+      const entry = next[bucketAt[hubs.vertex[hub]]]++;
+      entryEnd[entry] = end;
+      entryCost[entry] = hubs.cost[hub];
+      entryHub[entry] = hub;
+    }
+  }
+
+  private findRuns(bucketEnds: number[], blockOf: Int32Array): void {
+    const { firstRun, firstEntry, runBlock, runLeastCost, entryEnd, entryCost } = this;
+    let [run, entry] = [-1, 0];
+    for (let bucket = 0; bucket < this.count; bucket++) {
+      for (let block = NONE; entry < bucketEnds[bucket]; entry++) {
+        if (blockOf[entryEnd[entry]] !== block) {
+          firstEntry[++run] = entry;
+          runBlock[run] = block = blockOf[entryEnd[entry]];
+          runLeastCost[run] = entryCost[entry];
+        }
+        runLeastCost[run] = Math.min(runLeastCost[run], entryCost[entry]);
+      }
+      firstRun[bucket + 1] = run + 1;
+    }
+    firstEntry[run + 1] = entry;
   }
 }

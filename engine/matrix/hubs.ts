@@ -1,95 +1,138 @@
 import { INFINITE } from '../cost/cost-model.js';
-import { ancestorsOf, UpwardSearch } from '../hierarchy/upward-search.js';
+import { ancestorsOf } from '../hierarchy/upward-search.js';
 import type { HierarchyColumns } from '../map/format.js';
-import type { Vertex } from '../map/ids.js';
+import { NONE, type Vertex } from '../map/ids.js';
 import type { Totals } from '../queries/trip-log.js';
-import type { Terminal } from '../search/search.js';
+import { cheapestAt, type Terminal } from '../search/search.js';
 import type { ArcTotals } from './arc-totals.js';
 
 export interface Leg extends Totals {
   cost: number;
 }
 
-/** A vertex at which a cheapest path from a source, or to a target, may peak; and the leg between the two. */
-export type Hub = Terminal & Leg;
+/** The hubs of one end, in ascending order of their vertices. */
+export interface HubRange {
+  first: number;
+  end: number;
+}
 
-/** Finds the hubs of one end of a matrix. A source and a target always share the peak of their cheapest path. */
-export class HubSearch {
-  private readonly upward: UpwardSearch;
-  /** By vertex: 1 more than its index in the hubs found so far, or 0. */
-  private readonly slot: Int32Array;
+const FIRST_CAPACITY = 1 << 14;
+/** A hub's parent and the arc from it are noted as one number, with this many bits for the arc's place in its row. */
+const ARC_BITS = 16;
+export const UNKNOWN = -1;
+
+/**
+ * A hub is a vertex that the hierarchy's arcs lead up to from a source, or down from to a target. The two always
+ * share the hub at which their cheapest path peaks. This finds and holds the hubs of the ends on one side.
+ */
+export class Hubs {
+  vertex = new Int32Array(FIRST_CAPACITY);
+  cost = new Int32Array(FIRST_CAPACITY);
+  /** Two values a hub: metres and milliseconds. See `totalsOf`. */
+  totals = new Float64Array(2 * FIRST_CAPACITY);
+  private parent = new Int32Array(FIRST_CAPACITY);
+  private arc = new Int32Array(FIRST_CAPACITY);
+  private count = 0;
+  /** Two values a vertex, during a search: its cost, and how it was reached. */
+  private readonly labels: Int32Array;
 
   constructor(
     private readonly shape: HierarchyColumns,
     private readonly rowOf: (vertex: Vertex) => number,
   ) {
-    this.upward = new UpwardSearch(shape, rowOf);
-    this.slot = new Int32Array(shape.treeParent.length);
+    this.labels = new Int32Array(2 * shape.treeParent.length).fill(INFINITE);
   }
 
-  /** In ascending order. Without `totals`, only their costs are right. */
-  find(terminals: Hub[], weight: Int32Array, totals?: ArcTotals): Hub[] {
-    const { upward, slot } = this;
-    const { cost } = upward;
+  /** Voids every range given so far. */
+  clear(): void {
+    this.count = 0;
+  }
+
+  find(terminals: (Terminal & Leg)[], weight: Int32Array): HubRange {
+    const { labels, count: first } = this;
+    const { firstArc } = this.shape;
     const ancestors = ancestorsOf(this.shape.treeParent, terminals);
-    upward.start(terminals);
-    for (const vertex of ancestors) if (cost[vertex] < INFINITE) upward.relax(vertex, weight);
-    // Most ancestors are cheaper by way of a higher one, and no cheapest path peaks at those.
-    for (let index = ancestors.length - 1; index >= 0; index--)
-      if (cost[ancestors[index]] < INFINITE) upward.descendTo(ancestors[index], weight);
-
-    const found: Hub[] = [];
-    for (const terminal of terminals) {
-      if (terminal.cost < INFINITE && terminal.cost === cost[terminal.vertex])
-        slot[terminal.vertex] ||= found.push(terminal);
+    this.reserve(first + ancestors.length);
+    for (const { vertex, cost } of terminals) {
+      labels[2 * vertex] = Math.min(labels[2 * vertex], cost);
+      labels[2 * vertex + 1] = NONE;
     }
-    const hubs: Hub[] = [];
+    let hub = first;
     for (const vertex of ancestors) {
-      if (slot[vertex] === 0) continue;
-      const hub = found[slot[vertex] - 1];
-      slot[vertex] = 0;
-      hubs.push(hub);
-      this.climb(hub, found, weight, totals);
+      const cost = labels[2 * vertex];
+      if (cost === INFINITE) continue;
+      const step = labels[2 * vertex + 1];
+      labels[2 * vertex] = INFINITE;
+      this.vertex[hub] = vertex;
+      this.cost[hub] = cost;
+      if (step === NONE) {
+        const { meters, milliseconds } = terminals[cheapestAt(terminals, vertex)];
+        this.totals[2 * hub] = meters;
+        this.totals[2 * hub + 1] = milliseconds;
+      } else {
+        const parent = (this.parent[hub] = first + (step >> ARC_BITS));
+        this.arc[hub] = firstArc[this.rowOf(this.vertex[parent])] + (step & ((1 << ARC_BITS) - 1));
+        this.totals[2 * hub] = UNKNOWN;
+      }
+      this.relax(this.rowOf(vertex), cost, (hub++ - first) << ARC_BITS, weight);
     }
-    upward.clear(ancestors);
-    return hubs;
+    this.count = hub;
+    return { first, end: hub };
   }
 
-  /** Adds the vertices that one arc from a hub reaches at their least cost. */
-  private climb(hub: Hub, found: Hub[], weight: Int32Array, totals: ArcTotals | undefined): void {
-    const { slot } = this;
-    const { cost } = this.upward;
+  /** Where a hub's totals are in `totals`. Most hubs serve no cell, so they are added up only when asked for. */
+  totalsOf(hub: number, arcs: ArcTotals): number {
+    if (this.totals[2 * hub] === UNKNOWN) this.addUp(hub, arcs);
+    return 2 * hub;
+  }
+
+  addUp(hub: number, arcs: ArcTotals): void {
+    const { totals } = this;
+    const before = this.totalsOf(this.parent[hub], arcs);
+    const along = arcs.find(this.arc[hub]);
+    totals[2 * hub] = totals[before] + arcs.values[along];
+    totals[2 * hub + 1] = totals[before + 1] + arcs.values[along + 1];
+  }
+
+  private relax(row: number, here: number, firstStep: number, weight: Int32Array): void {
+    const { labels } = this;
     const { firstArc, arcTop } = this.shape;
-    const row = this.rowOf(hub.vertex);
-    const here = hub.cost;
-    for (let arc = firstArc[row], end = firstArc[row + 1]; arc < end; arc++) {
-      const vertex = arcTop[arc];
-      if (here + weight[arc] !== cost[vertex] || slot[vertex] !== 0 || cost[vertex] === INFINITE) continue;
-      let { meters, milliseconds } = hub;
-      if (totals) {
-        const at = totals.find(arc);
-        meters += totals.values[at];
-        milliseconds += totals.values[at + 1];
-      }
-      slot[vertex] = found.push({ vertex, cost: cost[vertex], meters, milliseconds });
+    for (let arc = firstArc[row], end = firstArc[row + 1], step = firstStep; arc < end; arc++, step++) {
+      // No branch: whether an arc improves its top is too random for the processor to predict.
+      const at = arcTop[arc] << 1;
+      const oldCost = labels[at];
+      const oldStep = labels[at | 1];
+      const gain = (here + weight[arc] - oldCost) | 0;
+      labels[at] = oldCost + (gain & (gain >> 31));
+      labels[at | 1] = oldStep ^ ((oldStep ^ step) & (gain >> 31));
     }
+  }
+
+  private reserve(count: number): void {
+    if (count <= this.vertex.length) return;
+    for (const name of ['vertex', 'cost', 'parent', 'arc'] as const) {
+      const larger = new Int32Array(2 * count);
+      larger.set(this[name]);
+      this[name] = larger;
+    }
+    const totals = new Float64Array(4 * count);
+    totals.set(this.totals);
+    this.totals = totals;
   }
 }
 
-/** The cheapest leg through a hub that two ends share. */
-export function throughSharedHub(from: Hub[], to: Hub[]): Leg | undefined {
-  let [least, bestUp, bestDown] = [INFINITE, 0, 0];
-  for (let up = 0, down = 0; up < from.length && down < to.length;) {
-    const order = from[up].vertex - to[down].vertex;
-    if (order === 0 && from[up].cost + to[down].cost < least) {
-      least = from[up].cost + to[down].cost;
-      bestUp = up;
-      bestDown = down;
+/** The pair of hubs, one of each end, through which the leg is cheapest. */
+export function cheapestShared(up: Hubs, from: HubRange, down: Hubs, to: HubRange): [number, number] | undefined {
+  let best: [number, number] | undefined;
+  let least = INFINITE;
+  for (let source = from.end - 1, target = to.end - 1; source >= from.first && target >= to.first;) {
+    const order = up.vertex[source] - down.vertex[target];
+    if (order === 0 && up.cost[source] + down.cost[target] < least) {
+      least = up.cost[source] + down.cost[target];
+      best = [source, target];
     }
-    if (order <= 0) up++;
-    if (order >= 0) down++;
+    if (order >= 0) source--;
+    if (order <= 0) target--;
   }
-  if (least === INFINITE) return undefined;
-  const [first, second] = [from[bestUp], to[bestDown]];
-  return { cost: least, meters: first.meters + second.meters, milliseconds: first.milliseconds + second.milliseconds };
+  return best;
 }

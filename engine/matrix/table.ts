@@ -1,3 +1,5 @@
+import { INFINITE } from '../cost/cost-model.js';
+import { metersBetween } from '../map/stretch.js';
 import type { LiveMetric } from '../hierarchy/live-metric.js';
 import { downRow, upRow } from '../hierarchy/shape.js';
 import type { Metric } from '../hierarchy/customize.js';
@@ -8,10 +10,12 @@ import type { Place } from '../queries/snap.js';
 import { moveEnds, type Stop } from '../queries/stop.js';
 import { remember } from '../remember.js';
 import { ArcTotals } from './arc-totals.js';
-import { Cells, type End, type HubSearches } from './cells.js';
-import { HubSearch, type Leg } from './hubs.js';
+import { Cells, type End, type Scratch } from './cells.js';
+import type { Line } from './line.js';
+import { UsualPlaces } from './usual-places.js';
+import { Hubs, type Leg } from './hubs.js';
 
-const searchesByMap = new WeakMap<RoadMap, HubSearches>();
+const scratchByMap = new WeakMap<RoadMap, Scratch>();
 const totalsByMetric = new WeakMap<LiveMetric, ArcTotals>();
 
 /** Cells between places, with each end worked out once. */
@@ -29,8 +33,8 @@ class PlaceCells {
     return remember(this.targets, place, () => this.cells.target(place));
   }
 
-  between(from: Place, to: Place): Leg | undefined {
-    return this.cells.between(this.source(from), this.target(to));
+  areJoined(from: Place, to: Place): boolean {
+    return this.cells.areJoined(this.source(from), this.target(to));
   }
 }
 
@@ -38,21 +42,62 @@ class PlaceCells {
 export class Table extends PlaceCells {
   /** Where stops were moved to, for some leg. */
   readonly moves = new Map<Stop, Place>();
-  private readonly searches: HubSearches;
+  /** As the crow flies, of the legs with no route between the places where their stops snapped. */
+  farthestMissMeters = -Infinity;
+  private readonly scratch: Scratch;
+  private readonly arcs: ArcTotals;
   private readonly mayMove = new Map<Stop, boolean>();
   private lazyLoose?: PlaceCells;
 
   constructor(private readonly query: Query) {
     const { map, costs } = query;
-    const searches = remember(searchesByMap, map, () => ({
-      up: new HubSearch(map.hierarchy, upRow),
-      down: new HubSearch(map.hierarchy, downRow),
+    const scratch = remember(scratchByMap, map, () => ({
+      sources: new Hubs(map.hierarchy, upRow),
+      targets: new Hubs(map.hierarchy, downRow),
+      bucketAt: new Int32Array(map.graph.vertexCount),
     }));
     const held = costs.with({ clockStopsAt: 0 });
     const live = query.searches.heldMetric(held);
-    const totals = remember(totalsByMetric, live, () => new ArcTotals(live, held)).renew(held);
-    super(new Cells(held, searches, (live.metric as Metric).weight, totals));
-    this.searches = searches;
+    const arcs = remember(totalsByMetric, live, () => new ArcTotals(live, held)).renew(held);
+    super(new Cells(held, scratch, (live.metric as Metric).weight, arcs));
+    [this.scratch, this.arcs] = [scratch, arcs];
+    this.forget('sources');
+    this.forget('targets');
+  }
+
+  /** Visits each row or each column, with its stops moved as a route's would be. */
+  forEachLine(sources: Stop[], targets: Stop[], visit: (line: Line, index: number, isRow: boolean) => void): void {
+    const [from, to] = [new UsualPlaces(this.query, sources), new UsualPlaces(this.query, targets)];
+    from.moveOffFragments('sources', to, this.moves);
+    to.moveOffFragments('targets', from, this.moves);
+    const complete = (line: Line, index: number, isRow: boolean): void => {
+      const redo = (other: number): void => {
+        const [row, column] = isRow ? [index, other] : [other, index];
+        const [source, target] = [sources[row], targets[column]];
+        const isMoved = from.places[row] !== source.place || to.places[column] !== target.place;
+        const asSnapped = isMoved
+          ? this.cells.between(this.source(source.place), this.target(target.place))
+          : undefined;
+        if (!isMoved && line.cost[other] < INFINITE) return;
+        line.set(other, asSnapped ?? this.afterMoving(source, target));
+        this.farthestMissMeters = Math.max(
+          this.farthestMissMeters,
+          metersBetween(source.place.position, target.place.position),
+        );
+      };
+      const [own, others] = isRow ? [from, to] : [to, from];
+      const isNear = own.nearFragments.has(index);
+      if (isNear) others.nearFragments.forEach(redo);
+      for (let other = line.cost.indexOf(INFINITE); other >= 0; other = line.cost.indexOf(INFINITE, other + 1))
+        if (!isNear || !others.nearFragments.has(other)) redo(other);
+      visit(line, index, isRow);
+      this.forget(isRow ? 'sources' : 'targets');
+    };
+    this.cells.forEachLine(
+      { places: from.places, endAt: (index) => this.source(from.places[index]) },
+      { places: to.places, endAt: (index) => this.target(to.places[index]) },
+      complete,
+    );
   }
 
   /** For stops with no route between the places where they snapped: the leg once they have moved as a route's would. */
@@ -60,13 +105,13 @@ export class Table extends PlaceCells {
     if (!this.isMovable(from) && !this.isMovable(to)) return undefined;
     const stops = [from, to];
     const links = {
-      loosely: (start: Place, end: Place) => this.loose.between(start, end) !== undefined,
-      really: (start: Place, end: Place) => this.between(start, end) !== undefined,
+      loosely: (start: Place, end: Place) => this.loose.areJoined(start, end),
+      really: (start: Place, end: Place) => this.areJoined(start, end),
       elapsed: [0, 0],
     };
     let ends: Place[] | undefined = [from.place, to.place];
     while ((ends = moveEnds(this.query, stops, ends, links.loosely(ends[0], ends[1]), links))) {
-      const leg = this.between(ends[0], ends[1]);
+      const leg = this.cells.between(this.source(ends[0]), this.target(ends[1]));
       if (!leg) continue;
       if (ends[0] !== from.place) this.moves.set(from, ends[0]);
       if (ends[1] !== to.place) this.moves.set(to, ends[1]);
@@ -76,8 +121,9 @@ export class Table extends PlaceCells {
   }
 
   /** Frees the ends on one side. */
-  forget(side: 'sources' | 'targets'): void {
+  private forget(side: 'sources' | 'targets'): void {
     this[side].clear();
+    this.scratch[side].clear();
     this.lazyLoose?.[side].clear();
   }
 
@@ -93,7 +139,7 @@ export class Table extends PlaceCells {
   private get loose(): PlaceCells {
     const costs = this.query.looseCosts();
     return (this.lazyLoose ??= new PlaceCells(
-      new Cells(costs, this.searches, this.query.searches.floorWeights(costs.base)),
+      new Cells(costs, this.scratch, this.query.searches.floorWeights(costs.base), this.arcs),
     ));
   }
 }

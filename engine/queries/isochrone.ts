@@ -20,6 +20,7 @@ export function findIsochrone(engine: Engine, options: IsochroneOptions): Isochr
   const limits = sizes.map((size) => (minutes ? size * MS_PER_MINUTE : metersIn(size, units)));
   // A search back from the point cannot know when a vehicle is where.
   const costs = direction === 'to' ? query.costs.with({ clockStopsAt: 0 }) : query.costs;
+  if (!options.vehicle && !options.avoid) costs.base.rememberTurns();
   const reachOf = (place: Place): Reach => new Reach(costs, limits, minutes !== undefined)[direction](place, searches);
 
   let place = stop.openChoices(stop.place, 0).at(0) ?? stop.place;

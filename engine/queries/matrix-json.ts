@@ -11,7 +11,8 @@ function writeRow(out: DataView, start: number, values: Int32Array, stepsPerUnit
   const decimals = Math.round(Math.log10(stepsPerUnit));
   let at = start;
   out.setUint8(at++, OPEN);
-  for (const value of values) {
+  for (let cell = 0; cell < values.length; cell++) {
+    const value = values[cell];
     if (value === NO_ROUTE) {
       out.setInt32(at, NULL, true);
       at += 4;

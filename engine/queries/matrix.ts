@@ -1,8 +1,6 @@
 import { INFINITE } from '../cost/cost-model.js';
 import { MilepostError } from '../errors.js';
 import { ATTRIBUTION } from '../map/format.js';
-import { metersBetween } from '../map/stretch.js';
-import type { Line } from '../matrix/buckets.js';
 import { Table } from '../matrix/table.js';
 import { DISTANCE_STEPS, inDistanceSteps, inDurationSteps, STEPS_PER_SECOND } from '../units.js';
 import { movedNotice, snapNotices } from './notices.js';
@@ -10,7 +8,6 @@ import { type Engine, Query } from './query.js';
 import type { MatrixOptions } from './requests.js';
 import { type Matrix, snappedPoint } from './responses.js';
 import { rulesChangeNotices } from './rules-change.js';
-import type { Stop } from './stop.js';
 
 const MAX_CELLS = 25_000_000;
 export const NO_ROUTE = -1;
@@ -25,7 +22,7 @@ export interface Grid {
 export type MatrixOfGrids = Omit<Matrix, 'durations' | 'distances'> & { durations: Grid; distances: Grid };
 
 /** A trip that has no route at departure might have one as it goes on. It would take about this long, at 15 km/h and ten minutes more. */
-const guessMs = (from: Stop, to: Stop): number => 600_000 + 240 * metersBetween(from.place.position, to.place.position);
+const guessMs = (meters: number): number => 600_000 + 240 * meters;
 
 export function findMatrix(engine: Engine, options: MatrixOptions): MatrixOfGrids {
   const { units } = options;
@@ -41,30 +38,19 @@ export function findMatrix(engine: Engine, options: MatrixOptions): MatrixOfGrid
   const [durations, distances] = [new Int32Array(height * width), new Int32Array(height * width)];
   let longest = 0;
 
-  const fill = (line: Line, index: number, isRow: boolean): void => {
-    const { cost, meters, milliseconds } = line;
+  table.forEachLine(sources, targets, ({ cost, meters, milliseconds }, index, isRow) => {
     const stride = isRow ? 1 : width;
     let most = longest;
     for (let other = 0, cell = isRow ? index * width : index; other < cost.length; other++, cell += stride) {
-      if (cost[other] === INFINITE) {
-        const from = sources[isRow ? index : other];
-        const to = targets[isRow ? other : index];
-        line.set(other, table.afterMoving(from, to));
-        most = Math.max(most, inDurationSteps(guessMs(from, to)));
-      }
       const hasRoute = cost[other] < INFINITE;
-      durations[cell] = hasRoute ? inDurationSteps(milliseconds[other]) : NO_ROUTE;
+      const duration = hasRoute ? inDurationSteps(milliseconds[other]) : NO_ROUTE;
+      durations[cell] = duration;
       distances[cell] = hasRoute ? inDistanceSteps(meters[other], units) : NO_ROUTE;
-      most = Math.max(most, durations[cell]);
+      if (duration > most) most = duration;
     }
     longest = most;
-    table.forget(isRow ? 'sources' : 'targets');
-  };
-  table.cells.forEachLine(
-    { count: height, endAt: (index) => table.source(sources[index].place) },
-    { count: width, endAt: (index) => table.target(targets[index].place) },
-    fill,
-  );
+  });
+  const longestMs = Math.max(((longest + 1) * 1000) / STEPS_PER_SECOND, guessMs(table.farthestMissMeters));
 
   const stopNotices = (targets === sources ? sources : sources.concat(targets)).flatMap((stop) => {
     const moved = table.moves.get(stop);
@@ -77,7 +63,7 @@ export function findMatrix(engine: Engine, options: MatrixOptions): MatrixOfGrid
     units,
     sources: sourcePoints,
     targets: targets === sources ? sourcePoints : targets.map(({ place }) => snappedPoint(query.map, place)),
-    notices: [...rulesChangeNotices(query, ((longest + 1) * 1000) / STEPS_PER_SECOND), ...stopNotices],
+    notices: [...rulesChangeNotices(query, longestMs), ...stopNotices],
     ...(options.vehicle && { vehicle: query.vehicleUsed }),
     attribution: ATTRIBUTION,
   };

@@ -8,7 +8,7 @@ import type { Notice } from './responses.js';
 export function rulesChangeNotices(query: Query, longestMs: number): Notice[] {
   const { map, costs, departAt, vehicle, effects } = query;
   const until = departAt + longestMs;
-  let first = firstRuleChange(map.graph, costs.base.during({ from: departAt, until }));
+  let first = firstRuleChange(map.graph, costs.base, { from: departAt, until });
   for (const effect of effects.all) {
     if (binds(effect, vehicle)) first = Math.min(first, effect.timetable.nextChange(departAt, until));
   }

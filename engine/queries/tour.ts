@@ -26,10 +26,11 @@ function problemOf(query: Query, stops: Stop[], turnAtStops: boolean): TourProbl
   });
   const calls = callsByStop.flat();
   const count = calls.length;
+  const places = calls.map(({ from }) => from.place);
   const costs = new Float64Array(count * count);
   cells.forEachLine(
-    { count, endAt: (call) => calls[call].from },
-    { count, endAt: (call) => calls[call].to },
+    { places, endAt: (call) => calls[call].from },
+    { places, endAt: (call) => calls[call].to },
     (line, row) => {
       line.cost.forEach((cost, column) => (costs[row * count + column] = cost < INFINITE ? cost : Infinity));
     },
