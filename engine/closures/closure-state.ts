@@ -45,14 +45,15 @@ export class ClosureState {
     for (const { change, entry } of applied) for (const listener of this.listeners) listener(change, entry);
   }
 
-  /** `decide` sees the latest closures. Its edits are on disk and in force when this returns. */
-  write(decide: () => Edit[]): void {
-    this.refresh();
+  /** `decide` sees the latest closures. Its edits are in force when this returns, and on disk once the promise resolves. */
+  write(decide: () => Edit[]): Promise<void> {
+    if (this.store.letGoIfReplaced()) this.load();
     this.store.write(() => {
       this.refresh();
       return decide();
     });
     this.refresh();
+    return this.store.flush();
   }
 
   watch(listener: Listener): () => void {

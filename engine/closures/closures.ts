@@ -59,12 +59,6 @@ function filterFor(request: ListRequest): (entry: Entry) => boolean {
   };
 }
 
-/** Runs a write, turning what it throws into a rejection. */
-const promised = <Result>(write: () => Result): Promise<Result> =>
-  new Promise((resolve) => {
-    resolve(write());
-  });
-
 export function createClosures(map: RoadMap, state: ClosureState, background: Background): Closures {
   const inTurn = takingTurns();
 
@@ -75,18 +69,17 @@ export function createClosures(map: RoadMap, state: ClosureState, background: Ba
     return entry;
   }
 
-  function put(id: string, request: unknown): ReturnType<Closures['put']> {
-    return promised(() => {
-      state.refresh();
-      const before = state.entries.get(validate(closureId, id));
-      const record = makeRecord(map, id, readTerms(request), before?.record.source, before);
-      let isNew = false;
-      state.write(() => {
-        isNew = !state.entries.has(id);
-        return editFor(record, state.entries.get(id)?.record);
-      });
-      return { closure: state.show(state.entries.get(id) ?? state.entryFor(record)), isNew };
+  async function put(id: string, request: unknown): ReturnType<Closures['put']> {
+    const before = state.entries.get(validate(closureId, id));
+    const record = makeRecord(map, id, readTerms(request), before?.record.source, before);
+    let isNew = false;
+    const flushed = state.write(() => {
+      isNew = !state.entries.has(id);
+      return editFor(record, state.entries.get(id)?.record);
     });
+    const entry = state.entries.get(id) ?? state.entryFor(record);
+    await flushed;
+    return { closure: state.show(entry), isNew };
   }
 
   const show = ({ revision, action, at, record }: StoredChange, entry = state.entryFor(record)): ClosureChange => ({
@@ -98,18 +91,20 @@ export function createClosures(map: RoadMap, state: ClosureState, background: Ba
 
   return {
     add: async (request) => (await put(randomUUID(), request)).closure,
-    put,
+    async put(id, request) {
+      state.refresh();
+      return put(id, request);
+    },
     get: (id) => state.show(existing(id)),
     list(request = {}) {
       const accepts = filterFor(request);
       state.refresh();
       return [...state.entries.values()].filter(accepts).map((entry) => state.show(entry));
     },
-    remove: (id) =>
-      promised(() => {
-        existing(id);
-        state.write(() => [{ action: 'deleted', record: existing(id).record }]);
-      }),
+    async remove(id) {
+      existing(id);
+      await state.write(() => [{ action: 'deleted', record: existing(id).record }]);
+    },
     // The readers of XML and CSV are loaded only by a program that needs them.
     import: (feed, options) =>
       inTurn(async () => (await import('./import-feed.js')).importFeed(map, state, background, feed, options)),

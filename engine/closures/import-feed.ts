@@ -92,7 +92,7 @@ export async function importFeed(
   let edits: Edit[] = [];
   const current = (): ClosureRecord[] =>
     [...state.entries.values()].map(({ record }) => record).filter((record) => record.source === source);
-  state.write(() => {
+  const flushed = state.write(() => {
     // In a file that people edit, the typing error may be in the id itself, so then nothing is dropped.
     const keepsAll = hasUnreadable && (format === 'csv' || format === 'geojson');
     const isKept = (id: string): boolean =>
@@ -107,5 +107,7 @@ export async function importFeed(
   const [created, updated, deleted] = ['created', 'updated', 'deleted'].map(
     (kind) => edits.filter(({ action }) => action === kind).length,
   );
-  return { source, format, applied: current().map(({ id }) => id), created, updated, deleted, notApplied };
+  const applied = current().map(({ id }) => id);
+  await flushed;
+  return { source, format, applied, created, updated, deleted, notApplied };
 }

@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { messageOf, MilepostError } from '../errors.js';
@@ -36,6 +37,8 @@ type Row = Omit<StoredChange, 'record'> & { record: string };
 /** The closures' own database. It is not created until there is something to write. */
 export class ClosureStore {
   private database?: Database.Database;
+  /** Of the write-ahead log, if the database has one. */
+  private logPath?: string;
   private openedInode?: bigint;
   private readonly statements = new Map<string, Database.Statement>();
 
@@ -50,15 +53,20 @@ export class ClosureStore {
     return this.guard(() => this.open(false)?.transaction(read)()) ?? { revision: 0, changes: [] };
   }
 
-  since(revision: number, limit = -1): StoredChange[] {
-    return this.select('SELECT * FROM changes WHERE revision > ? ORDER BY revision LIMIT ?', revision, limit);
+  since(revision: number, limit = Infinity): StoredChange[] {
+    // Revisions have no gaps. A bound LIMIT would have SQLite compile the statement again each time.
+    return this.select(
+      'SELECT * FROM changes WHERE revision > ? AND revision <= ? ORDER BY revision',
+      revision,
+      revision + limit,
+    );
   }
 
   historyOf(id: string): StoredChange[] {
     return this.select('SELECT * FROM changes WHERE id = ? ORDER BY revision', id);
   }
 
-  /** Makes all the edits or none, and returns once they are on disk. No other writer runs between deciding and writing. */
+  /** Makes all the edits or none. No other writer runs between deciding and writing. Call `flush` before acknowledging them. */
   write(decide: () => Edit[]): void {
     const apply = (): void => {
       const at = new Date().toISOString();
@@ -70,6 +78,21 @@ export class ClosureStore {
       }
     };
     this.guard(() => this.open(true)?.transaction(apply).immediate());
+  }
+
+  /**
+   * Resolves once what has been written would survive a loss of power. SQLite's `synchronous = FULL` syncs the same file,
+   * but on this thread, where it holds up routes.
+   */
+  async flush(): Promise<void> {
+    if (this.logPath === undefined) return;
+    try {
+      const log = await open(this.logPath, 'r+');
+      await log.datasync().finally(() => log.close());
+    } catch (error) {
+      // The log is removed only once its content is safely in the database.
+      if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw this.unusable(messageOf(error));
+    }
   }
 
   /** True, once, if the open file has been deleted or another put in its place. Writes to it would be lost. */
@@ -119,7 +142,6 @@ export class ClosureStore {
 
   private initialize(database: Database.Database, create: boolean): boolean {
     const isBlank = (): boolean => database.prepare('SELECT count(*) FROM sqlite_master').pluck().get() === 0;
-    // In write-ahead mode, only FULL has a commit survive a loss of power.
     database.pragma('synchronous = FULL');
     if (isBlank()) {
       if (!create) return false;
@@ -130,6 +152,9 @@ export class ClosureStore {
       throw this.unusable('it is some other database');
     const version = database.pragma('user_version', { simple: true }) as number;
     if (version !== FORMAT_VERSION) throw this.unusable(`it has format ${version}, which needs a newer Milepost`);
+    const [{ file }] = database.pragma('database_list') as { file: string }[];
+    this.logPath = database.pragma('journal_mode', { simple: true }) === 'wal' ? `${file}-wal` : undefined;
+    if (this.logPath) database.pragma('synchronous = NORMAL');
     return true;
   }
 

@@ -3,6 +3,7 @@ import type { Graph } from '../map/graph.js';
 import { type Edge, NONE, roadOf, type Turn, type Vertex } from '../map/ids.js';
 import { CLOSED } from './access.js';
 import { type CostModel, INFINITE, LOCAL_ZONE_PENALTY } from './cost-model.js';
+import { phaseAt } from './timed-changes.js';
 import type { Vehicle } from './vehicle.js';
 
 /** Driving right up to the end of a closed stretch is not driving on it, whatever the rounding. */
@@ -97,6 +98,15 @@ export class LiveCosts {
     const { vertexEdge, turnHead } = this.graph.turns;
     const edge = vertexEdge[turnHead[turn]];
     return this.isNearTimedRule[edge] === 1 || this.hasStretches(edge);
+  }
+
+  /** Whether the turn surely costs the same all through a part of the trip. */
+  isSteady(turn: Turn, elapsed: number, until: number): boolean {
+    const { vertexEdge, turnHead } = this.graph.turns;
+    const edge = vertexEdge[turnHead[turn]];
+    const [first = 0, last = 0] = [this.timeAt(elapsed), this.timeAt(until)];
+    if (this.isNearTimedRule[edge] && phaseAt(this.graph, this.base, first).end <= last) return false;
+    return this.effects.on(edge).every(({ effect }) => effect.timetable.spanAt(first).end > last);
   }
 
   /** What the turn would cost if its road were not shut for now, when it is; otherwise INFINITE. */

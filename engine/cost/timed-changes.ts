@@ -31,7 +31,7 @@ export function edgesThatDiffer(
 }
 
 /** A model's timed rules as they are from `start` until before `end`. */
-interface Phase {
+export interface Phase {
   model: CostModel;
   start: number;
   end: number;
@@ -39,7 +39,7 @@ interface Phase {
 
 const lastPhases = new WeakMap<CostModel, Phase>();
 
-function phaseAt(graph: Graph, base: CostModel, time: number): Phase {
+export function phaseAt(graph: Graph, base: CostModel, time: number): Phase {
   const last = lastPhases.get(base);
   if (last && time >= last.start && time < last.end) return last;
   const phase = { model: base.during({ from: time, until: time }), start: -Infinity, end: Infinity };

@@ -5,10 +5,10 @@ import { haversineBound } from '../search/haversine-bound.js';
 import { findPerimeter, type Perimeter } from '../search/perimeter.js';
 import {
   floorTerminals,
-  isEventful,
   type Outcome,
   type Problem,
   retrace,
+  surelyCostsAsUnder,
   targetCost,
   type Terminal,
 } from '../search/search.js';
@@ -91,7 +91,10 @@ export class LiveSearch {
     const outcome = this.query.search(problem, this.terminals(problem, live), live.metric);
     const { path } = outcome;
     if (!live.isBoundFor(problem, path?.cost ?? problem.ceiling)) return undefined;
-    const isTrue = !path || (live.isSettled && !isEventful(problem, path)) || retrace(problem, path).cost === path.cost;
+    const isTrue =
+      !path ||
+      (live.isSettled && surelyCostsAsUnder(live.costs, problem, path)) ||
+      retrace(problem, path).cost === path.cost;
     return isTrue ? outcome : undefined;
   }
 

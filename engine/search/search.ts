@@ -77,10 +77,25 @@ export function cheapestAt(terminals: readonly Terminal[], vertex: Vertex): numb
   return cheapest;
 }
 
-/** Whether a closure, a bar or a timed rule may bear on a path, past its source's road. */
-export function isEventful({ costs, targets }: Problem, { turns, target }: Path): boolean {
-  const last = targets[target].turn;
-  return turns.some((turn) => costs.isEventful(turn)) || (last !== NONE && costs.isEventful(last));
+/**
+ * Whether a path surely costs what it does under `other` costs, which differ only by closures, bars and timed rules.
+ * It looks only where there are such, which is much quicker than `retrace`.
+ */
+export function surelyCostsAsUnder(other: LiveCosts, { costs, sources, targets }: Problem, path: Path): boolean {
+  const { turnHead } = costs.graph.turns;
+  const { elapsed } = sources[cheapestAt(sources, path.source)];
+  const until = costs.base.objective === 'time' ? elapsed + path.cost : Infinity;
+  const agrees = (tail: Vertex, turn: Turn, share: number): boolean =>
+    !costs.isEventful(turn) ||
+    (costs.isSteady(turn, elapsed, until) &&
+      costs.turnCost(tail, turn, share, elapsed) === other.turnCost(tail, turn, share, 0));
+  let tail = path.source;
+  for (const turn of path.turns) {
+    if (!agrees(tail, turn, 1)) return false;
+    tail = turnHead[turn];
+  }
+  const { turn, share } = targets[path.target];
+  return turn === NONE || agrees(tail, turn, share);
 }
 
 /** Drives a path under the problem's costs: what it really costs, and when it gets to its target's vertex. */
