@@ -61,13 +61,12 @@ function closureBody(trips: Trips, index: number, soonestHours = SOONEST_END_HOU
   return json({ way: trips.map.graph.roads.roadWay[trips.street()], until });
 }
 
-/** Trips that closures neither cut off nor move a stop of. */
+/** Trips that have a route, if need be by moving a stop. */
 function openTrips(router: Router, trips: Trips, count: number): Trip[] {
   const open: Trip[] = [];
   while (open.length < count) {
     const [points] = trips.anywhere(1);
-    const route = unlessNoRoute(() => router.route({ points, geometry: false }));
-    if (route?.notices.every(({ closures }) => !closures)) open.push(points);
+    if (unlessNoRoute(() => router.route({ points, geometry: false }))) open.push(points);
   }
   return open;
 }
@@ -174,7 +173,7 @@ export async function benchClosures(map: string, trips: Trips, osrm: Osrm | unde
   );
   await closeStreets();
   await compare('HTTP route, 1,000 closures', () => openTrips(router, trips, MOST_REQUESTS_PER_CONNECTION));
-  await compare('The same, with stops that are closed or cut off', () => trips.anywhere(MOST_REQUESTS_PER_CONNECTION));
+  await compare('The same, with trips that have no route', () => trips.anywhere(MOST_REQUESTS_PER_CONNECTION));
   await peer?.service.stop();
 
   await compareWriting('HTTP route, 1,000 closures');

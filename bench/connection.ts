@@ -6,17 +6,22 @@ const HEAD_END = '\r\n\r\n';
 /** osrm-routed closes a connection after 512 requests. */
 export const MOST_REQUESTS_PER_CONNECTION = 500;
 
+const KEPT_BYTES = 1 << 20;
+const READ_BUFFER = Buffer.alloc(1 << 18);
+/** New ones would set off this process's garbage collector, whose pause would count as the server's time. */
+const spareBuffers: Buffer[] = [];
+
 /** A bare keep-alive client. Node's own takes longer over a request than either server does. */
 export class Connection {
   private readonly socket: Socket;
-  private readonly received = Buffer.allocUnsafe(16 << 20);
+  private readonly received = spareBuffers.pop() ?? Buffer.alloc(KEPT_BYTES);
   private length = 0;
   private bodyStart = 0;
   private bodyEnd = Infinity;
   private pending?: { resolve: () => void; reject: (error: Error) => void };
 
   private constructor(port: number) {
-    const onread = { buffer: Buffer.allocUnsafe(1 << 18), callback: this.onBytes.bind(this) };
+    const onread = { buffer: READ_BUFFER, callback: this.onBytes.bind(this) };
     this.socket = connect({ port, host: LOOPBACK, noDelay: true, onread });
     this.socket.on('close', () => this.pending?.reject(new Error('The server closed the connection')));
   }
@@ -63,6 +68,7 @@ export class Connection {
 
   close(): void {
     this.socket.destroy();
+    spareBuffers.push(this.received);
   }
 
   private onBytes(count: number, bytes: Uint8Array): boolean {

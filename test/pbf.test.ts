@@ -43,7 +43,8 @@ test.each([{ dense: false }, { compress: false }, { granularity: 10 }, { waysFir
   async (pbf) => {
     const nodes = { b: { highway: 'traffic_signals' } };
     const [usual, other] = [await draw('a---b---c', 'abc', { nodes }), await draw('a---b---c', 'abc', { nodes, pbf })];
-    expect(other.route('ac')).toEqual(usual.route('ac'));
+    const request = { departAt: '2027-03-01T12:00' };
+    expect(other.route('ac', request)).toEqual(usual.route('ac', request));
   },
 );
 

@@ -157,10 +157,10 @@ export class LiveCosts {
     return this.hasStretches(edge) && this.stretchesOn(edge, from, to, elapsed).some(({ effect }) => effect.shuts);
   }
 
-  /** Whether the first part of an edge is shut by a closure or a bar, from a time until the clock stops. */
-  shutsFrom(edge: Edge, share: number, elapsed: number): boolean {
-    const [first = 0, last = Infinity] = [this.timeAt(elapsed), this.timeAt(Infinity)];
-    return this.stretchesOn(edge, 0, share).some(({ effect: { shuts, timetable } }) => {
+  /** Whether one closure or bar shuts part of an edge all through a part of the trip. */
+  shutsThroughout(edge: Edge, from: number, to: number, elapsed: number, until: number): boolean {
+    const [first = 0, last = Infinity] = [this.timeAt(elapsed), this.timeAt(until)];
+    return this.stretchesOn(edge, from, to).some(({ effect: { shuts, timetable } }) => {
       const { isInForce, end } = timetable.spanAt(first);
       return shuts && isInForce && (end > last || end === Infinity);
     });

@@ -13,22 +13,27 @@ import { ancestorsOf, UpwardSearch } from './upward-search.js';
 export class HierarchyBound {
   private readonly toTargets: UpwardSearch;
   private readonly isFinal: Uint8Array;
-  private touched: Vertex[] = [];
+  /** The targets' ancestors, then the vertices that have been made final. */
+  private readonly touched: Int32Array;
+  private touchedCount = 0;
 
   constructor(private readonly shape: HierarchyColumns) {
     this.toTargets = new UpwardSearch(shape, downRow);
     this.isFinal = new Uint8Array(shape.treeParent.length);
+    this.touched = new Int32Array(2 * shape.treeParent.length);
   }
 
   /** The bound holds until the next call. */
   toward(targets: readonly Terminal[], weight: Int32Array): Bound {
     const { toTargets, isFinal } = this;
-    toTargets.clear(this.touched);
-    for (const vertex of this.touched) isFinal[vertex] = 0;
+    const touched = this.touched.subarray(0, this.touchedCount);
+    toTargets.clear(touched);
+    for (let index = 0; index < touched.length; index++) isFinal[touched[index]] = 0;
 
-    this.touched = ancestorsOf(this.shape.treeParent, targets);
+    const ancestors = ancestorsOf(this.shape.treeParent, targets, this.touched);
+    this.touchedCount = ancestors.length;
     toTargets.start(targets);
-    for (const vertex of this.touched) if (toTargets.cost[vertex] < INFINITE) toTargets.relax(vertex, weight);
+    for (const vertex of ancestors) if (toTargets.cost[vertex] < INFINITE) toTargets.relax(vertex, weight);
     return (vertex) => {
       if (!isFinal[vertex]) this.finalize(vertex, weight);
       return toTargets.cost[vertex];
@@ -39,9 +44,10 @@ export class HierarchyBound {
   private finalize(start: Vertex, weight: Int32Array): void {
     const { treeParent } = this.shape;
     const { isFinal, touched } = this;
-    const firstOpen = touched.length;
-    for (let vertex = start; vertex !== NONE && !isFinal[vertex]; vertex = treeParent[vertex]) touched.push(vertex);
-    for (let index = touched.length - 1; index >= firstOpen; index--) {
+    const firstOpen = this.touchedCount;
+    for (let vertex = start; vertex !== NONE && !isFinal[vertex]; vertex = treeParent[vertex])
+      touched[this.touchedCount++] = vertex;
+    for (let index = this.touchedCount - 1; index >= firstOpen; index--) {
       const vertex = touched[index];
       this.toTargets.descendTo(vertex, weight);
       isFinal[vertex] = 1;

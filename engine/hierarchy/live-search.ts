@@ -20,8 +20,8 @@ import { HierarchyQuery } from './query.js';
 const QUICK_SEARCH_VERTICES = 2000;
 /** Each further try may settle this many times more. */
 const GROWTH = 16;
-/** A perimeter is looked for with this share of what A* has just spent. */
-const PERIMETER_SHARE = 0.25;
+/** A perimeter is looked for with this share of what A* may then spend. */
+const PERIMETER_SHARE = 0.02;
 
 /** What there is for a problem's cost model. */
 export interface Weights {
@@ -54,16 +54,20 @@ export class LiveSearch {
     return this.certain(problem, weights) ?? this.bounded(problem, weights);
   }
 
-  /** A*, which between ever longer tries looks whether the targets are sealed off. */
+  /** A*, which before each ever longer try looks whether the targets are sealed off. */
   bounded(problem: Problem, weights: Weights): Outcome {
-    if (problem.mostSettled !== undefined) return this.attempt(problem, weights);
-    const toGate = (gate: Problem): Outcome => this.direct({ ...gate, mostSettled: QUICK_SEARCH_VERTICES }, weights);
-    let perimeter: Perimeter | undefined;
+    const toGate = (gate: Problem): Outcome =>
+      this.certain(gate, weights) ?? this.attempt({ ...gate, mostSettled: QUICK_SEARCH_VERTICES }, weights);
+    const { mostSettled: limit = Infinity, costs } = problem;
     for (let [mostSettled, spent] = [QUICK_SEARCH_VERTICES, 0]; ; mostSettled *= GROWTH) {
-      const outcome = this.attempt({ ...problem, mostSettled }, weights, perimeter);
+      // The floor knows of everything that stops a whole family.
+      const isForeseen = costs.conditions.departAt === undefined && !costs.conditions.barred;
+      const perimeter = isForeseen
+        ? undefined
+        : findPerimeter(problem, this.scratch.backward, toGate, PERIMETER_SHARE * mostSettled);
+      const outcome = this.attempt({ ...problem, mostSettled: Math.min(mostSettled, limit) }, weights, perimeter);
       spent = outcome.settled += spent;
-      if (!outcome.gaveUp) return outcome;
-      perimeter = findPerimeter(problem, this.scratch.backward, toGate, PERIMETER_SHARE * mostSettled);
+      if (!outcome.gaveUp || mostSettled >= limit) return outcome;
     }
   }
 

@@ -6,12 +6,15 @@ import { downRow, upRow } from './shape.js';
 import { ancestorsOf, UpwardSearch } from './upward-search.js';
 
 /** Expands arcs into turns. The arcs are a stack, with the first to be driven on top. */
-function unpack(stack: number[], { parts }: Metric): Turn[] {
-  const turns: Turn[] = [];
-  for (let arc = stack.pop(); arc !== undefined; arc = stack.pop()) {
-    for (; parts[2 * arc] !== NONE; arc = parts[2 * arc]) stack.push(parts[2 * arc + 1]);
-    turns.push(parts[2 * arc + 1]);
+function unpack(stack: number[], { parts }: Metric, scratch: Int32Array): Turn[] {
+  let count = 0;
+  for (let top = stack.length; top > 0;) {
+    let arc = stack[--top];
+    for (; parts[2 * arc] !== NONE; arc = parts[2 * arc]) stack[top++] = parts[2 * arc + 1];
+    scratch[count++] = parts[2 * arc + 1];
   }
+  const turns = new Array<Turn>(count);
+  for (let index = 0; index < count; index++) turns[index] = scratch[index];
   return turns;
 }
 
@@ -19,16 +22,20 @@ function unpack(stack: number[], { parts }: Metric): Turn[] {
 export class HierarchyQuery {
   private readonly forward: UpwardSearch;
   private readonly backward: UpwardSearch;
+  private readonly ancestors: Int32Array;
+  private readonly turns: Int32Array;
 
   constructor(private readonly shape: HierarchyColumns) {
     this.forward = new UpwardSearch(shape, upRow);
     this.backward = new UpwardSearch(shape, downRow);
+    this.ancestors = new Int32Array(shape.treeParent.length);
+    this.turns = new Int32Array(shape.treeParent.length);
   }
 
   /** `targets` are the problem's, at the metric's costs. */
   search({ sources, ceiling }: Problem, targets: Terminal[], metric: Metric): Outcome {
     const { forward, backward } = this;
-    const ancestors = ancestorsOf(this.shape.treeParent, [...sources, ...targets]);
+    const ancestors = ancestorsOf(this.shape.treeParent, targets.concat(sources), this.ancestors);
     forward.start(sources);
     backward.start(targets);
 
@@ -50,7 +57,7 @@ export class HierarchyQuery {
     if (peak !== NONE) {
       const ascent = forward.trace(ancestors, peak, metric.weight);
       const descent = backward.trace(ancestors, peak, metric.weight);
-      const turns = unpack(descent.arcs.reverse().concat(ascent.arcs), metric);
+      const turns = unpack(descent.arcs.reverse().concat(ascent.arcs), metric, this.turns);
       outcome.path = { cost: best, source: ascent.terminal, turns, target: cheapestAt(targets, descent.terminal) };
     }
     forward.clear(ancestors);

@@ -4,17 +4,23 @@ import { type Ids, NONE, type Vertex } from '../map/ids.js';
 import type { Terminal } from '../search/search.js';
 import { arcBetween, oppositeRow } from './shape.js';
 
-/** The terminals' vertices and all their ancestors, in ascending order. */
-export function ancestorsOf(treeParent: Ids<Vertex>, terminals: readonly Terminal[]): Vertex[] {
-  const starts = terminals.map(({ vertex }) => vertex).sort((a, b) => a - b);
-  const ancestors: Vertex[] = [];
+/** The terminals' vertices and all their ancestors, in ascending order, at the start of `scratch`. */
+export function ancestorsOf(treeParent: Ids<Vertex>, terminals: readonly Terminal[], scratch: Int32Array): Ids<Vertex> {
+  let count = 0;
   // In postorder, an ancestor that is not below the next start is that start's ancestor too.
-  for (let index = 0; index < starts.length; index++) {
-    const end = index + 1 < starts.length ? starts[index + 1] : treeParent.length;
-    for (let vertex = starts[index]; vertex !== NONE && vertex < end; vertex = treeParent[vertex])
-      ancestors.push(vertex);
+  for (let start = nextAbove(terminals, NONE, treeParent.length); start < treeParent.length;) {
+    const end = nextAbove(terminals, start, treeParent.length);
+    for (let vertex = start; vertex !== NONE && vertex < end; vertex = treeParent[vertex]) scratch[count++] = vertex;
+    start = end;
   }
-  return ancestors;
+  return scratch.subarray(0, count);
+}
+
+/** There are seldom so many terminals that sorting them would be quicker. */
+function nextAbove(terminals: readonly Terminal[], last: Vertex, most: number): Vertex {
+  let next = most;
+  for (const { vertex } of terminals) if (vertex > last && vertex < next) next = vertex;
+  return next;
 }
 
 /** Least costs between some terminals and their ancestors: up from sources, or down to targets. Needs no heap. */
@@ -63,7 +69,7 @@ export class UpwardSearch {
    * Finds the arcs that gave `ancestors[index]` its cost, from the top down, and the terminal where they end.
    * Looking for them here is cheaper than recording one at every improvement.
    */
-  trace(ancestors: readonly Vertex[], index: number, weight: Int32Array): { arcs: number[]; terminal: Vertex } {
+  trace(ancestors: Ids<Vertex>, index: number, weight: Int32Array): { arcs: number[]; terminal: Vertex } {
     const { cost } = this;
     const arcs: number[] = [];
     let top = ancestors[index];
@@ -79,7 +85,7 @@ export class UpwardSearch {
     return { arcs, terminal: top };
   }
 
-  clear(ancestors: readonly Vertex[]): void {
-    for (const vertex of ancestors) this.cost[vertex] = INFINITE;
+  clear(ancestors: Ids<Vertex>): void {
+    for (let index = 0; index < ancestors.length; index++) this.cost[ancestors[index]] = INFINITE;
   }
 }

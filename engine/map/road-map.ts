@@ -1,4 +1,5 @@
 import { E7, haversineMeters } from '../geo.js';
+import { remember } from '../remember.js';
 import { parseJson, readDocument } from './document.js';
 import type { Label } from './facts.js';
 import type { Columns, HierarchyColumns, MapInfo } from './format.js';
@@ -10,6 +11,7 @@ import { WayIndex } from './way-index.js';
 
 const CROSSING_KMH = 30;
 const [LEAST_HORIZON_HOURS, MOST_HORIZON_HOURS] = [2, 12];
+const MOST_NAMES = 50_000;
 const MS_PER_HOUR = 3_600_000;
 
 function horizonOf({ bbox }: MapInfo): number {
@@ -26,6 +28,8 @@ export class RoadMap {
   readonly graph: Graph;
   readonly index: RoadIndex;
   private readonly labels: Pick<Columns, 'firstLabelByte' | 'labelBytes'>;
+  /** By label: those lately read. */
+  private readonly names = new Map<number, string>();
   private loadedHierarchy?: HierarchyColumns;
   private wayIndex?: WayIndex;
   private loadedNodes?: Float64Array;
@@ -84,7 +88,10 @@ export class RoadMap {
   nameOf(road: Road): string {
     const { firstLabelByte, labelBytes } = this.labels;
     const index = this.graph.roads.roadLabel[road];
-    const label = parseJson(labelBytes, firstLabelByte[index], firstLabelByte[index + 1]) as Label;
-    return label.name ?? label.ref ?? '';
+    return remember(this.names, index, () => {
+      if (this.names.size > MOST_NAMES) this.names.clear();
+      const label = parseJson(labelBytes, firstLabelByte[index], firstLabelByte[index + 1]) as Label;
+      return label.name ?? label.ref ?? '';
+    });
   }
 }

@@ -35,12 +35,14 @@ export class Hubs {
   private count = 0;
   /** Two values a vertex, during a search: its cost, and how it was reached. */
   private readonly labels: Int32Array;
+  private readonly ancestors: Int32Array;
 
   constructor(
     private readonly shape: HierarchyColumns,
     private readonly rowOf: (vertex: Vertex) => number,
   ) {
     this.labels = new Int32Array(2 * shape.treeParent.length).fill(INFINITE);
+    this.ancestors = new Int32Array(shape.treeParent.length);
   }
 
   /** Voids every range given so far. */
@@ -51,14 +53,15 @@ export class Hubs {
   find(terminals: (Terminal & Leg)[], weight: Int32Array): HubRange {
     const { labels, count: first } = this;
     const { firstArc } = this.shape;
-    const ancestors = ancestorsOf(this.shape.treeParent, terminals);
+    const ancestors = ancestorsOf(this.shape.treeParent, terminals, this.ancestors);
     this.reserve(first + ancestors.length);
     for (const { vertex, cost } of terminals) {
       labels[2 * vertex] = Math.min(labels[2 * vertex], cost);
       labels[2 * vertex + 1] = NONE;
     }
     let hub = first;
-    for (const vertex of ancestors) {
+    for (let index = 0; index < ancestors.length; index++) {
+      const vertex = ancestors[index];
       const cost = labels[2 * vertex];
       if (cost === INFINITE) continue;
       const step = labels[2 * vertex + 1];

@@ -104,13 +104,15 @@ export class Table extends PlaceCells {
   afterMoving(from: Stop, to: Stop): Leg | undefined {
     if (!this.isMovable(from) && !this.isMovable(to)) return undefined;
     const stops = [from, to];
+    let ends = [from.place, to.place];
     const links = {
       loosely: (start: Place, end: Place) => this.loose.areJoined(start, end),
       really: (start: Place, end: Place) => this.areJoined(start, end),
-      elapsed: [0, 0],
+      isLoose: () => this.loose.areJoined(ends[0], ends[1]),
+      elapsedAt: () => 0,
     };
-    let ends: Place[] | undefined = [from.place, to.place];
-    while ((ends = moveEnds(this.query, stops, ends, links.loosely(ends[0], ends[1]), links))) {
+    for (let moved; (moved = moveEnds(this.query, stops, ends, links));) {
+      ends = moved;
       const leg = this.cells.between(this.source(ends[0]), this.target(ends[1]));
       if (!leg) continue;
       if (ends[0] !== from.place) this.moves.set(from, ends[0]);

@@ -50,9 +50,8 @@ export class Line {
   }
 
   /** Writes the positions as the items of a JSON array, and returns where they end. */
-  writeJson(buffer: Buffer, start: number): number {
+  writeJson(out: DataView, start: number): number {
     const { positions, end } = this;
-    const out = new DataView(buffer.buffer, buffer.byteOffset, buffer.length);
     let at = start;
     for (let index = 0; index < end; index += 2) {
       out.setUint8(at, OPEN);

@@ -39,6 +39,15 @@ function isShut(costs: LiveCosts, place: Place, elapsed: number): boolean {
   return approachesTo(costs, place).every(({ edge, from, to }) => costs.shuts(edge, from, to, elapsed));
 }
 
+/** Whether it makes no difference when in a part of the trip the vehicle gets to a place: it is never shut, or shut throughout. */
+export function isSettled(costs: LiveCosts, place: Place, elapsed: number, until: number): boolean {
+  const approaches = approachesTo(costs, place);
+  return (
+    approaches.some(({ edge, from, to }) => !costs.shuts(edge, from, to)) ||
+    approaches.every(({ edge, from, to }) => costs.shutsThroughout(edge, from, to, elapsed, until))
+  );
+}
+
 /** The nearest places that are not closed, nearest first: on open roads, and at the ends of closed stretches. */
 export function openPlacesNear({ map, snapper, costs }: Query, point: Point, elapsed: number): Place[] {
   const position = toPosition(point);

@@ -3,10 +3,11 @@ import { blame } from './blame.js';
 import { departuresFrom } from './calls.js';
 import { causeNames } from './cause-text.js';
 import { follow } from './drive.js';
+import { isSettled } from './open-places.js';
 import type { Query } from './query.js';
 import type { Cause } from './responses.js';
 import type { Place } from './snap.js';
-import { moveEnds, type Stop } from './stop.js';
+import { type Links, moveEnds, type Stop } from './stop.js';
 import { cheapest, type Progress, type Trip, type TripPlanner } from './trip.js';
 
 function noRoute({ vehicle }: Query, stops: Stop[], leg: number, blockedBy: Cause[]): MilepostError {
@@ -24,36 +25,75 @@ function noRoute({ vehicle }: Query, stops: Stop[], leg: number, blockedBy: Caus
   return new MilepostError('no_route', message, { leg, blockedBy });
 }
 
-/**
- * Moves the ends of a leg that has no route, and otherwise says why there is none.
- * Undefined if the leg is so long that it must be planned again with no horizon.
- */
-function recover(
-  query: Query,
-  planner: TripPlanner,
-  stops: Stop[],
-  leg: number,
-  ends: Place[],
-  before: Progress[],
-): Place[] | undefined {
-  const { elapsed } = cheapest(before);
-  const loose = planner.with(query.looseCosts());
-  const { vertexEdge } = query.map.graph.turns;
-  const barredExits = departuresFrom(loose.costs, ends[0], elapsed).filter(
-    ({ vertex }) => !query.costs.base.isOpen(vertexEdge[vertex]),
-  );
-  const loosened = before.map((progress) => ({ ...progress, departures: [...progress.departures, ...barredExits] }));
-  const usual = loose.extend(loosened, ends[0], ends[1]).at(0);
-  const arrival = usual?.drive ? follow(planner.costs, usual.drive, elapsed) : elapsed;
-  if (planner.costs.isTimed && arrival - elapsed > planner.rules.horizonMs / 2) return undefined;
+/** A leg that has no route. What it would be with nothing in the way takes a slower search, so that waits until it is needed. */
+class FailedLeg implements Links {
+  private readonly elapsed: number;
+  private readonly loose: TripPlanner;
+  private lazyUsual?: { progress?: Progress; durationMs: number };
+  /** Of the leg once its stops have moved off what shuts them. */
+  private movedMs = Infinity;
 
-  const moved = moveEnds(query, stops, ends, usual !== undefined, {
-    loosely: (from, to) => loose.between(from, to, elapsed) !== undefined,
-    really: (from, to) => planner.between(from, to, elapsed) !== undefined,
-    elapsed: [elapsed, arrival],
-  });
-  if (moved) return moved;
-  throw noRoute(query, stops, leg, blame(query, planner, ends, before, usual));
+  constructor(
+    private readonly query: Query,
+    private readonly planner: TripPlanner,
+    private readonly ends: Place[],
+    private readonly before: Progress[],
+  ) {
+    this.elapsed = cheapest(before).elapsed;
+    this.loose = planner.with(query.looseCosts());
+  }
+
+  /** Whether it must be planned again with no horizon. */
+  get isLong(): boolean {
+    const most = this.planner.rules.horizonMs / 2;
+    return this.planner.costs.isTimed && this.movedMs > most && this.usual.durationMs > most;
+  }
+
+  get blockedBy(): Cause[] {
+    return blame(this.query, this.planner, this.ends, this.before, this.usual.progress);
+  }
+
+  isLoose(): boolean {
+    return this.usual.progress !== undefined;
+  }
+
+  loosely(from: Place, to: Place): boolean {
+    return this.loose.between(from, to, this.elapsed) !== undefined;
+  }
+
+  really(from: Place, to: Place): boolean {
+    const progress = this.planner.between(from, to, this.elapsed);
+    // No leg lasts more milliseconds than it costs.
+    if (progress)
+      this.movedMs = this.planner.costs.base.objective === 'time' ? progress.cost : this.durationOf(progress);
+    return progress !== undefined;
+  }
+
+  elapsedAt(side: number): number {
+    const { elapsed, planner } = this;
+    if (side === 0 || isSettled(planner.costs, this.ends[side], elapsed, elapsed + planner.rules.horizonMs))
+      return elapsed;
+    return elapsed + this.usual.durationMs;
+  }
+
+  private get usual(): { progress?: Progress; durationMs: number } {
+    if (this.lazyUsual) return this.lazyUsual;
+    const { loose, ends, query } = this;
+    const { vertexEdge } = query.map.graph.turns;
+    const barredExits = departuresFrom(loose.costs, ends[0], this.elapsed).filter(
+      ({ vertex }) => !query.costs.base.isOpen(vertexEdge[vertex]),
+    );
+    const loosened = this.before.map((progress) => ({
+      ...progress,
+      departures: [...progress.departures, ...barredExits],
+    }));
+    const progress = loose.extend(loosened, ends[0], ends[1]).at(0);
+    return (this.lazyUsual = { progress, durationMs: this.durationOf(progress) });
+  }
+
+  private durationOf(progress: Progress | undefined): number {
+    return progress?.drive ? follow(this.planner.costs, progress.drive, this.elapsed) - this.elapsed : 0;
+  }
 }
 
 /** Plans a trip, moving stops where it must. Throws `no_route`. */
@@ -64,7 +104,14 @@ export function planWithRecovery(
 ): { trip: Trip; planner: TripPlanner } {
   const trip = planner.plan(
     stops.map(({ place }) => place),
-    (leg, ends, before) => recover(query, planner, stops.slice(leg, leg + 2), leg, ends, before),
+    (leg, ends, before) => {
+      const failed = new FailedLeg(query, planner, ends, before);
+      const ownStops = stops.slice(leg, leg + 2);
+      const moved = moveEnds(query, ownStops, ends, failed);
+      if (failed.isLong) return undefined;
+      if (moved) return moved;
+      throw noRoute(query, ownStops, leg, failed.blockedBy);
+    },
   );
   return trip ? { trip, planner } : planWithRecovery(query, planner.forLongTrips(), stops);
 }

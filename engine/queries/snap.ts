@@ -103,19 +103,37 @@ export class Snapper {
   ): Place[] {
     const { roadWay } = this.map.graph.roads;
     for (let radius = Math.min(FIRST_RADIUS_METERS, maxMeters); ; radius = Math.min(3 * radius, maxMeters)) {
-      const ranked = this.map.index
-        .within(position, radius)
-        .filter((projection) => this.isUsable(projection.road) && accepts(projection))
-        .map((projection) => ({ projection, score: this.score(projection) }))
-        .sort((a, b) => a.score - b.score || a.projection.road - b.projection.road);
-      const chosen: Projection[] = [];
-      for (const { projection, score } of ranked) {
-        // A road outside the radius scores more than the radius, so only scores within it are certain.
-        if (chosen.length === count || (score > radius && radius < maxMeters)) break;
-        if (chosen.every(({ road }) => roadWay[road] !== roadWay[projection.road])) chosen.push(projection);
+      const nearby = this.map.index.within(position, radius);
+      // A road outside the radius scores more than the radius, so only scores within it are certain.
+      const mostScore = radius < maxMeters ? radius : Infinity;
+      const chosen: Place[] = [];
+      const isNew = ({ road }: Projection): boolean => chosen.every((place) => roadWay[place.road] !== roadWay[road]);
+      while (chosen.length < count) {
+        const next = this.bestOf(nearby, mostScore, (projection) => accepts(projection) && isNew(projection));
+        if (!next) break;
+        chosen.push(this.place(next));
       }
-      if (chosen.length === count || radius === maxMeters) return chosen.map((projection) => this.place(projection));
+      if (chosen.length === count || radius === maxMeters) return chosen;
     }
+  }
+
+  private bestOf(
+    nearby: Projection[],
+    mostScore: number,
+    accepts: (projection: Projection) => boolean,
+  ): Projection | undefined {
+    let best: Projection | undefined;
+    let least = mostScore;
+    for (const projection of nearby) {
+      // No score is below the distance, and this spares reading most roads' facts.
+      if (projection.offsetMeters > least) continue;
+      const score = this.score(projection);
+      const isBetter = score < least || (score === least && projection.road < (best?.road ?? Infinity));
+      if (!isBetter || !this.isUsable(projection.road) || !accepts(projection)) continue;
+      best = projection;
+      least = score;
+    }
+    return best;
   }
 
   /** How far away a place counts as being. */

@@ -12,10 +12,9 @@ export type StopKind = 'point' | 'source' | 'target';
 export class Stop {
   /** What shuts the road where it lay, once it has been offered other places for that. */
   shutBy?: Cause[];
-  private shutPlace?: Place;
   private open?: Place[];
   private mainland?: Place | null;
-  private foundOpen?: { place: Place; elapsed: number };
+  private looked?: { place: Place; elapsed: number; isShut: boolean };
 
   constructor(
     private readonly query: Query,
@@ -40,15 +39,13 @@ export class Stop {
   /** The place itself if it is open, and otherwise the open ones nearby. A stop may move again, but never back. */
   openChoices(place: Place, elapsed: number): Place[] {
     const tried = this.open?.indexOf(place) ?? -1;
-    if (this.open && (tried >= 0 || place === this.shutPlace)) return this.open.slice(Math.max(tried, 0));
-    if (this.foundOpen?.place === place && this.foundOpen.elapsed === elapsed) return [place];
-    const causes = causesAround(this.query, place, elapsed);
-    if (causes.length === 0) {
-      this.foundOpen = { place, elapsed };
-      return [place];
+    if (this.open && tried >= 0) return this.open.slice(tried);
+    if (this.looked?.place !== place || this.looked.elapsed !== elapsed) {
+      const causes = causesAround(this.query, place, elapsed);
+      this.looked = { place, elapsed, isShut: causes.length > 0 };
+      if (this.looked.isShut) [this.shutBy, this.open] = [causes, openPlacesNear(this.query, this.point, elapsed)];
     }
-    [this.shutBy, this.shutPlace] = [causes, place];
-    return (this.open ??= openPlacesNear(this.query, this.point, elapsed));
+    return this.looked.isShut && this.open ? this.open : [place];
   }
 }
 
@@ -57,28 +54,25 @@ export interface Links {
   /** Whether there is a route with no limit, closure or timed rule in the way. */
   loosely(from: Place, to: Place): boolean;
   really(from: Place, to: Place): boolean;
-  /** When the vehicle is at each end. */
-  elapsed: number[];
+  /** Whether `loosely` holds for the leg as it is. */
+  isLoose(): boolean;
+  elapsedAt(side: number): number;
 }
 
 /** New places for the ends of a leg that has no route, where the rules allow it. Routes and matrices share this. */
-export function moveEnds(
-  query: Query,
-  stops: Stop[],
-  ends: Place[],
-  isLoose: boolean,
-  links: Links,
-): Place[] | undefined {
-  const [froms, tos] = ends.map((end, side) =>
-    isLoose ? stops[side].openChoices(end, links.elapsed[side]) : [...new Set([end, stops[side].offFragment(end)])],
-  );
-  const distance = ([from, to]: Place[]): number => query.snapper.score(from) + query.snapper.score(to);
-  const pairs = froms
-    .flatMap((from) => tos.map((to) => [from, to]))
-    .filter(([from, to]) => from !== ends[0] || to !== ends[1]);
-  // With one way off a fragment there is nothing to choose, and if that does not help the leg fails again.
-  if (!isLoose && pairs.length === 1) return pairs[0];
-  return pairs
-    .sort((a, b) => distance(a) - distance(b))
-    .find(([from, to]) => (isLoose ? links.really(from, to) : links.loosely(from, to)));
+export function moveEnds({ snapper }: Query, stops: Stop[], ends: Place[], links: Links): Place[] | undefined {
+  const distance = ([from, to]: Place[]): number => snapper.score(from) + snapper.score(to);
+  const newPairs = ([froms, tos]: Place[][]): Place[][] =>
+    froms
+      .flatMap((from) => tos.map((to) => [from, to]))
+      .filter(([from, to]) => from !== ends[0] || to !== ends[1])
+      .sort((a, b) => distance(a) - distance(b));
+
+  const offFragments = newPairs(ends.map((end, side) => [...new Set([end, stops[side].offFragment(end)])]));
+  if (offFragments.length > 0 && !links.isLoose()) {
+    // With one way off a fragment there is nothing to choose, and if that does not help the leg fails again.
+    return offFragments.length === 1 ? offFragments[0] : offFragments.find(([from, to]) => links.loosely(from, to));
+  }
+  const open = newPairs(ends.map((end, side) => stops[side].openChoices(end, links.elapsedAt(side))));
+  return open.find(([from, to]) => links.really(from, to));
 }

@@ -15,10 +15,14 @@ export interface Perimeter {
   complete(outside: Bound): Bound;
 }
 
+/** A turn may lead both along its whole head and to a target on it. */
+const keyOf = (turn: Turn, share: number): number => (share < 1 ? ~turn : turn);
+
 /** Turns that may be barred when the vehicle gets there. Each counts as barred until that time has been looked up. */
 class Gates {
   private unjudged = new Map<Vertex, Target[]>();
   private readonly judged = new Map<number, number>();
+  private readonly shutToSome: Target[] = [];
   private readonly setsOff: number;
 
   constructor(private readonly problem: Problem) {
@@ -36,10 +40,10 @@ class Gates {
     const { vertexEdge, turnHead } = costs.graph.turns;
     const edge = vertexEdge[turnHead[turn]];
     const floor = costs.base.turnCost(vertex, turn, share);
-    if (floor === INFINITE || costs.shutsFrom(edge, share, this.setsOff)) return INFINITE;
+    if (floor === INFINITE || costs.shutsThroughout(edge, 0, share, this.setsOff, Infinity)) return INFINITE;
     const mayBar = atFirst - floor >= LOCAL_ZONE_PENALTY || costs.shuts(edge, 0, share);
     if (!mayBar || costs.shuts(vertexEdge[vertex], 0, 1)) return floor;
-    const cost = this.judged.get(share < 1 ? ~turn : turn);
+    const cost = this.judged.get(keyOf(turn, share));
     if (cost === undefined) remember(this.unjudged, turnHead[turn], () => []).push({ vertex, turn, share });
     return cost ?? INFINITE;
   };
@@ -47,22 +51,34 @@ class Gates {
   /** `search` may give up. The gate may then be behind another, and counting it as open is always safe. */
   judge(search: Search): void {
     const { costs, sources } = this.problem;
-    const floorOf = ({ vertex, turn, share }: Target): number => costs.base.turnCost(vertex, turn, share);
     for (const gates of this.unjudged.values()) {
       const found = gates.map((gate) => {
         const goal = costs.graph.endPosition(gate.vertex);
         const toGate = { costs, sources, targets: [{ ...gate, turn: NONE }], goal, ceiling: INFINITE };
         const { path, gaveUp } = search(toGate);
-        return path ? targetCost(costs, gate, retrace(toGate, path).elapsed) : gaveUp ? floorOf(gate) : INFINITE;
+        return path ? targetCost(costs, gate, retrace(toGate, path).elapsed) : gaveUp ? this.floorOf(gate) : INFINITE;
       });
-      // A* must still come to a gate that is shut if another onto the same road is open, since it may shut that one too.
       const isShutToAll = found.every((cost) => cost === INFINITE) && this.areAllWaysIn(gates);
       gates.forEach((gate, index) => {
-        const cost = found[index] === INFINITE && !isShutToAll ? floorOf(gate) : found[index];
-        this.judged.set(gate.share < 1 ? ~gate.turn : gate.turn, cost);
+        this.judged.set(keyOf(gate.turn, gate.share), found[index]);
+        if (found[index] === INFINITE && !isShutToAll) this.shutToSome.push(gate);
       });
     }
     this.unjudged = new Map();
+  }
+
+  /**
+   * If there is a way in, A* must still come to a shut gate whose road has another, since it may shut that one too.
+   * False if there is no such gate.
+   */
+  openShutToSome(): boolean {
+    const gates = this.shutToSome.splice(0);
+    for (const gate of gates) this.judged.set(keyOf(gate.turn, gate.share), this.floorOf(gate));
+    return gates.length > 0;
+  }
+
+  private floorOf({ vertex, turn, share }: Target): number {
+    return this.problem.costs.base.turnCost(vertex, turn, share);
   }
 
   private areAllWaysIn(gates: Target[]): boolean {
@@ -90,12 +106,12 @@ export function findPerimeter(
     const entrances = labels.queued().map((vertex) => ({ vertex, cost: cost[vertex] }));
     const isFree = ({ vertex }: Terminal): boolean => state[vertex] !== UNSEEN && cost[vertex] < LOCAL_ZONE_PENALTY;
     if (entrances.some(isFree) || problem.sources.some(isFree)) return undefined;
-    if (gates.areJudged) {
+    const hasWayIn = entrances.length > 0 || problem.sources.some(({ vertex }) => state[vertex] !== UNSEEN);
+    if (!gates.areJudged) gates.judge(search);
+    else if (!hasWayIn || !gates.openShutToSome())
       return {
         entrances,
         complete: (outside) => (vertex) => (state[vertex] === SETTLED ? cost[vertex] : outside(vertex)),
       };
-    }
-    gates.judge(search);
   }
 }
