@@ -81,7 +81,7 @@ test.each([
 ])('the line is written exactly at %d,%d, beside any name', async (lat, lon) => {
   const name = '"}</script>\\ 東京 🚗';
   const map = await draw('a---b---c', { abc: { name } }, { origin: { lat, lon } });
-  const request = { points: [map.places.a, map.places.c] };
+  const request = { points: [map.places.a, map.places.c], departAt };
   const { body } = await (await serve(map.router))('/route', request);
   expect(body).toEqual(map.router.route(request));
   expect(body.points[0].name).toBe(name);

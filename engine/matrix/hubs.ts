@@ -21,6 +21,11 @@ const FIRST_CAPACITY = 1 << 14;
 const ARC_BITS = 16;
 export const UNKNOWN = -1;
 
+function note(labels: Int32Array, at: number, cost: number, step: number): void {
+  labels[at] = cost;
+  labels[at | 1] = step;
+}
+
 /**
  * A hub is a vertex that the hierarchy's arcs lead up to from a source, or down from to a target. The two always
  * share the hub at which their cheapest path peaks. This finds and holds the hubs of the ends on one side.
@@ -100,15 +105,20 @@ export class Hubs {
   private relax(row: number, here: number, firstStep: number, weight: Int32Array): void {
     const { labels } = this;
     const { firstArc, arcTop } = this.shape;
-    for (let arc = firstArc[row], end = firstArc[row + 1], step = firstStep; arc < end; arc++, step++) {
-      // No branch: whether an arc improves its top is too random for the processor to predict.
+    const end = firstArc[row + 1];
+    const stepOfArc0 = firstStep - firstArc[row];
+    let arc = firstArc[row];
+    // Two at a time, because the loop's own upkeep costs about as much as an arc.
+    for (; arc + 1 < end; arc += 2) {
       const at = arcTop[arc] << 1;
-      const oldCost = labels[at];
-      const oldStep = labels[at | 1];
-      const gain = (here + weight[arc] - oldCost) | 0;
-      labels[at] = oldCost + (gain & (gain >> 31));
-      labels[at | 1] = oldStep ^ ((oldStep ^ step) & (gain >> 31));
+      const nextAt = arcTop[arc + 1] << 1;
+      const cost = (here + weight[arc]) | 0;
+      const nextCost = (here + weight[arc + 1]) | 0;
+      if (cost < labels[at]) note(labels, at, cost, stepOfArc0 + arc);
+      if (nextCost < labels[nextAt]) note(labels, nextAt, nextCost, stepOfArc0 + arc + 1);
     }
+    if (arc < end && here + weight[arc] < labels[arcTop[arc] << 1])
+      note(labels, arcTop[arc] << 1, here + weight[arc], stepOfArc0 + arc);
   }
 
   private reserve(count: number): void {

@@ -42,7 +42,7 @@ export const AS_OBJECT = {
 
 export const routeAsJson: Answer<Uint8Array> = (engine, request) => routeJson(...route(engine, request));
 
-/** Those that may take long. Each piece owns its memory, so that it can be handed to another thread. */
+/** Those that may take long. The pieces of a large reply own their memory, so that they can be handed to another thread. */
 export const LONG_QUERIES = {
   tour: (engine, request) => [new Uint8Array(routeJson(...tour(engine, request)))],
   matrix: (engine, request) => matrixJson(findMatrix(engine, validate(matrixRequest, request))),

@@ -5,7 +5,12 @@ import { type Grid, type MatrixOfGrids, NO_ROUTE } from './matrix.js';
 const MAX_CELL_BYTES = 16;
 /** A large matrix is written in pieces of about this many cells, which need no long stretch of free memory. */
 const CELLS_PER_PIECE = 1 << 18;
+/** Each piece costs a copy between threads and a write. */
+const CELLS_IN_ONE_PIECE = 1 << 14;
 const NULL = Buffer.from('null').readInt32LE();
+
+const encoder = new TextEncoder();
+const text = (json: string): Uint8Array => encoder.encode(json);
 
 function writeRow(out: DataView, start: number, values: Int32Array, stepsPerUnit: number): number {
   const decimals = Math.round(Math.log10(stepsPerUnit));
@@ -42,14 +47,15 @@ function* gridJson({ values, width, stepsPerUnit }: Grid): Generator<Uint8Array>
   }
 }
 
-/** The matrix as UTF-8 JSON, in pieces that each own their memory. */
+/** The matrix as UTF-8 JSON, in pieces. Those of a large one each own their memory. */
 export function matrixJson({ durations, distances, ...rest }: MatrixOfGrids): Uint8Array[] {
-  const text = (json: string): Uint8Array => new TextEncoder().encode(json);
-  return [
+  const pieces = [
     text('{"durations":['),
     ...gridJson(durations),
     text('],"distances":['),
     ...gridJson(distances),
     text(`],${JSON.stringify(rest).slice(1)}`),
   ];
+  if (durations.values.length <= CELLS_IN_ONE_PIECE) return [Buffer.concat(pieces)];
+  return pieces;
 }

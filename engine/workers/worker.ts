@@ -8,6 +8,9 @@ import { LONG_QUERIES } from '../queries/answers.js';
 import { parseRequest } from '../queries/validate.js';
 import type { Job, Result, Setup } from './messages.js';
 
+/** Once a thread has handed over memory, V8 runs all its typed arrays slower. So only a huge reply is not copied. */
+const MOST_COPIED_BYTES = 32e6;
+
 const { columns, closureFile, vehicles } = Piscina.workerData as Setup;
 let engine: OpenEngine | undefined;
 
@@ -23,6 +26,7 @@ export default function answer({ query, request, traffic }: Job): unknown {
     if (traffic?.id !== engine.searches.traffic?.id) engine.searches.useTraffic(traffic);
     const pieces = LONG_QUERIES[query](engine, request instanceof Uint8Array ? parseRequest(request) : request);
     const result: Result = { pieces };
+    if (pieces.reduce((sum, { length }) => sum + length, 0) <= MOST_COPIED_BYTES) return result;
     return Piscina.move({
       [Piscina.transferableSymbol]: pieces.map(({ buffer }) => buffer),
       [Piscina.valueSymbol]: result,
