@@ -57,10 +57,13 @@ export async function benchTrucks(map: string, trips: Trips, valhalla: Valhalla 
   // A top speed of its own makes each truck unlike any before it, even where the map's limits would not.
   const unseen = (): Job[] => jobs(1, 100, { ...trips.truck(), topSpeed: 85 + 5 * trips.random() })();
   const peerMs = await compare('Truck matrix, 100 x 100, a new truck', matrix, peerMatrix, unseen, {
-    warmUpRounds: 1,
-    rounds: 3,
+    warmUpRounds: 2,
+    rounds: 5,
   });
   report('Truck matrix, 100 x 100, the same truck again', recurring.milliseconds, peerMs);
+  const slow = (): Job[] => jobs(1, 100, { ...trips.truck(), topSpeed: 40 + 20 * trips.random() })();
+  const [slowed] = await race([timeEach(matrix)], slow, { warmUpRounds: 0, rounds: 3 });
+  printRow('Truck matrix, 100 x 100, a new top speed that binds', 'ms', slowed.milliseconds);
 
   await compare(
     `Isochrone, ${ISOCHRONE_MINUTES} minutes`,

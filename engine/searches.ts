@@ -88,7 +88,10 @@ export class Searches implements Scratch {
 
   /** Waits for a metric with exactly these costs, as they are at departure. It is good until the next search. */
   heldMetric({ base, conditions }: LiveCosts): LiveMetric {
-    const live = this.metricFor(base).hold(conditions);
+    const { name, isUsual } = shared(base);
+    const isLike = (other: CostModel): boolean => shared(other).family === shared(base).family;
+    const known = isUsual ? this.metricFor(base) : this.metrics.find(name);
+    const live = (known ?? this.metrics.addLike(name, base, conditions.departAt ?? 0, isLike)).hold(conditions);
     this.waitFor(() => live.isSettled);
     return live;
   }

@@ -89,8 +89,8 @@ export class CostModel {
   }
 
   /** Of the turn itself, and not of its head. */
-  accessAt(turn: Turn, time?: number): number {
-    return this.verdictAhead(turn).turns.get(this.turns.turnFacts[turn], time).access;
+  verdictAt(turn: Turn, time?: number): TurnVerdict {
+    return this.verdictAhead(turn).turns.get(this.turns.turnFacts[turn], time);
   }
 
   kindsOf(edge: Edge): readonly Avoidable[] {

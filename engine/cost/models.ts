@@ -35,6 +35,11 @@ export class SharedModel extends CostModel {
   ) {
     super(graph, vehicle, objective, { avoid, liveMsPerMeter: traffic?.msPerMeter });
   }
+
+  /** Models of one family differ only by the vehicle's size, load and top speed, and by what it avoids. */
+  get family(): string {
+    return `${this.vehicle.type} ${this.objective}${suffixOf(this.traffic)}`;
+  }
 }
 
 /** How the names of costs that depend on an update of the speeds end. */

@@ -2,13 +2,12 @@ import type { Graph } from '../map/graph.js';
 import type { Edge } from '../map/ids.js';
 import type { TimedGroup } from '../map/timed-places.js';
 import type { CostModel } from './cost-model.js';
+import { isSamePace } from './differences.js';
 import type { Window } from './judge.js';
+import type { Pace } from './speed.js';
 import type { Verdict } from './verdicts.js';
 
-function verdictOn(
-  { profile, turnFacts }: TimedGroup,
-  model: CostModel,
-): Verdict & { msPerMeter?: number; leastMsPerMeter?: number } {
+function verdictOn({ profile, turnFacts }: TimedGroup, model: CostModel): Verdict & Partial<Pace> {
   const road = model.verdicts.get(profile);
   return turnFacts === undefined ? road : road.turns.get(turnFacts);
 }
@@ -22,9 +21,8 @@ export function edgesThatDiffer(
   let mayFall = false;
   const edges = graph.timed.groups.flatMap((group) => {
     const [old, now] = [verdictOn(group, before), verdictOn(group, after)];
-    const isSamePace = old.msPerMeter === now.msPerMeter && old.leastMsPerMeter === now.leastMsPerMeter;
-    if (isSamePace && old.lawfulAccess === now.lawfulAccess) return [];
-    mayFall ||= !isSamePace || (now.lawfulAccess & ~old.lawfulAccess) !== 0;
+    if (isSamePace(old, now) && old.lawfulAccess === now.lawfulAccess) return [];
+    mayFall ||= !isSamePace(old, now) || (now.lawfulAccess & ~old.lawfulAccess) !== 0;
     return group.edges;
   });
   return { edges, mayFall };

@@ -1,6 +1,7 @@
 import { type Background, type Work } from '../background.js';
 import { binds, type Effect, type EffectListener, type Effects } from '../closures/effects.js';
 import type { CostModel } from '../cost/cost-model.js';
+import { differingEdges } from '../cost/differences.js';
 import type { Window } from '../cost/judge.js';
 import { type Conditions, LiveCosts } from '../cost/live-costs.js';
 import { edgesThatDiffer, modelDuring } from '../cost/timed-changes.js';
@@ -15,7 +16,12 @@ import { lowerRowsOf, Patcher } from './patch.js';
 /** Before now and beyond the horizon, so that the metric also serves trips and later legs that start within this time. */
 export const [SPARE_BEFORE_MS, SPARE_AFTER_MS] = [10 * MS_PER_MINUTE, 30 * MS_PER_MINUTE];
 const REVIEW_EVERY_MS = MS_PER_MINUTE;
+/** Of the edges. Patching more takes about as long as computing a metric. */
+const MOST_PATCHED_SHARE = 0.02;
+const FEW_EDGES = 100;
 const EDGES_PER_BATCH = 32;
+
+let lastVersion = 0;
 
 /**
  * The metric of one cost model, patched toward an aim that moves: it `follow`s the closures and timed rules a little
@@ -26,8 +32,8 @@ export class LiveMetric implements EffectListener {
   metric?: Metric;
   /** What the metric is being patched toward. */
   costs: LiveCosts;
-  /** Changes whenever the aim does. */
-  version = 0;
+  /** Changes whenever the aim does, and is never that of another metric. */
+  version = ++lastVersion;
   private readonly included = new Map<Effect, Span>();
   /** A closure is included if it is in force throughout this time. */
   private lasting: Window = { from: 0, until: 0 };
@@ -43,7 +49,7 @@ export class LiveMetric implements EffectListener {
 
   constructor(
     private readonly map: RoadMap,
-    private readonly base: CostModel,
+    readonly base: CostModel,
     private readonly effects: Effects,
     private readonly background: Background,
   ) {
@@ -89,6 +95,25 @@ export class LiveMetric implements EffectListener {
     this.reviewedAt = -Infinity;
     const instant = { from: departAt, until: departAt };
     return this.aim(instant, instant, { vehicle, barred });
+  }
+
+  /**
+   * Starts from the weights of a like vehicle, if patching those is quicker than computing them all. Call before the first aim.
+   * The other's weights are taken, and not copied, if it `isSpent`.
+   */
+  startFrom(other: LiveMetric, time: number, isSpent: boolean): void {
+    const { graph } = this.map;
+    const { metric } = other;
+    const model = modelDuring(graph, this.base, { from: time, until: time });
+    const edges =
+      other.isSettled &&
+      differingEdges(graph, other.costs.base, model, Math.max(FEW_EDGES, MOST_PATCHED_SHARE * graph.vertexCount));
+    if (!edges || !metric) return;
+    this.metric = isSpent ? metric : { weight: metric.weight.slice(), parts: metric.parts.slice() };
+    if (isSpent) this.patcher = other.patcher;
+    for (const [effect, span] of other.included) this.included.set(effect, span);
+    this.costs = new LiveCosts(graph, model, this.effects, { ...other.costs.conditions, only: this.included });
+    this.queue(edges, true);
   }
 
   added(effect: Effect): void {
@@ -148,7 +173,7 @@ export class LiveMetric implements EffectListener {
     if (edges.length === 0 || !(this.metric ?? this.catchingUp)) return;
     for (const edge of edges) this.unpatched.push(edge);
     this.isTooHigh ||= mayFall;
-    this.version++;
+    this.version = ++lastVersion;
     this.wake();
   }
 

@@ -62,6 +62,17 @@ export class Metrics {
     return live;
   }
 
+  /** The same for a metric that is needed at once, at a time, and may start from one that `isLike` it. */
+  addLike(name: string, model: CostModel, time: number, isLike: (other: CostModel) => boolean): LiveMetric {
+    const { recent } = this;
+    const oldestFirst = [...recent.rvalues()] as LiveMetric[];
+    const spent = recent.size === recent.max && isLike(oldestFirst[0].base) ? oldestFirst[0] : undefined;
+    const like = spent ?? [...this.pinned.values(), ...oldestFirst].findLast(({ base }) => isLike(base));
+    const live = this.add(name, model, false);
+    if (like) live.startFrom(like, time, like === spent);
+    return live;
+  }
+
   drop(isObsolete: (name: string) => boolean): void {
     for (const name of [...this.floors.keys(), ...this.pinned.keys(), ...(this.lazyRecent?.keys() ?? [])]) {
       if (!isObsolete(name)) continue;

@@ -1,5 +1,4 @@
 import type { LiveCosts } from '../cost/live-costs.js';
-import type { LiveMetric } from '../hierarchy/live-metric.js';
 import type { Metric } from '../hierarchy/customize.js';
 import { NONE, roadOf } from '../map/ids.js';
 
@@ -12,18 +11,18 @@ export class ArcTotals {
   private version = NONE;
 
   constructor(
-    private readonly live: LiveMetric,
+    metric: Metric,
     private costs: LiveCosts,
   ) {
-    this.parts = (live.metric as Metric).parts;
+    this.parts = metric.parts;
     this.values = new Float64Array(this.parts.length);
     this.isKnown = new Uint8Array(this.parts.length / 2);
   }
 
   /** For the costs at which the metric is held. A metric by distance outlives live speeds, and its durations do not. */
-  renew(costs: LiveCosts): this {
-    if (this.version !== this.live.version || costs.base !== this.costs.base) this.isKnown.fill(0);
-    [this.costs, this.version] = [costs, this.live.version];
+  renew(costs: LiveCosts, version: number): this {
+    if (this.version !== NONE && (this.version !== version || costs.base !== this.costs.base)) this.isKnown.fill(0);
+    [this.costs, this.version] = [costs, version];
     return this;
   }
 

@@ -1,6 +1,5 @@
 import { INFINITE } from '../cost/cost-model.js';
 import { metersBetween } from '../map/stretch.js';
-import type { LiveMetric } from '../hierarchy/live-metric.js';
 import { downRow, upRow } from '../hierarchy/shape.js';
 import type { Metric } from '../hierarchy/customize.js';
 import type { RoadMap } from '../map/road-map.js';
@@ -16,7 +15,7 @@ import { UsualPlaces } from './usual-places.js';
 import { Hubs, type Leg } from './hubs.js';
 
 const scratchByMap = new WeakMap<RoadMap, Scratch>();
-const totalsByMetric = new WeakMap<LiveMetric, ArcTotals>();
+const totalsByMetric = new WeakMap<Metric, ArcTotals>();
 
 /** Cells between places, with each end worked out once. */
 class PlaceCells {
@@ -58,8 +57,9 @@ export class Table extends PlaceCells {
     }));
     const held = costs.with({ clockStopsAt: 0 });
     const live = query.searches.heldMetric(held);
-    const arcs = remember(totalsByMetric, live, () => new ArcTotals(live, held)).renew(held);
-    super(new Cells(held, scratch, (live.metric as Metric).weight, arcs));
+    const metric = live.metric as Metric;
+    const arcs = remember(totalsByMetric, metric, () => new ArcTotals(metric, held)).renew(held, live.version);
+    super(new Cells(held, scratch, metric.weight, arcs));
     [this.scratch, this.arcs] = [scratch, arcs];
     this.forget('sources');
     this.forget('targets');

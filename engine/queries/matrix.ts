@@ -1,4 +1,4 @@
-import { INFINITE } from '../cost/cost-model.js';
+import { INFINITE, LOCAL_ZONE_PENALTY } from '../cost/cost-model.js';
 import { MilepostError } from '../errors.js';
 import { ATTRIBUTION } from '../map/format.js';
 import { Table } from '../matrix/table.js';
@@ -46,7 +46,9 @@ export function findMatrix(engine: Engine, options: MatrixOptions): MatrixOfGrid
       const duration = hasRoute ? inDurationSteps(milliseconds[other]) : NO_ROUTE;
       durations[cell] = duration;
       distances[cell] = hasRoute ? inDistanceSteps(meters[other], units) : NO_ROUTE;
-      if (duration > most) most = duration;
+      // A trip with a penalty would rather go a long way round, if one opened meanwhile.
+      const mayTake = cost[other] < LOCAL_ZONE_PENALTY || !hasRoute ? duration : duration + inDurationSteps(guessMs(0));
+      if (mayTake > most) most = mayTake;
     }
     longest = most;
   });

@@ -64,11 +64,11 @@ export function obstaclesOn(
 
   const roadFacts = map.graph.factsOf(road);
   const { avoid } = costs.base;
-  if (turn !== NONE && costs.base.accessAt(turn, time) !== FREE) {
+  if (turn !== NONE && costs.base.verdictAt(turn, time).access !== FREE) {
     const turnFacts = facts.turnFacts[turns.turnFacts[turn]];
     if (avoid.includes('tolls') && isTollBooth(turnFacts, roadFacts, vehicle.type))
       add({ kind: 'avoid', avoid: 'tolls' }, from);
-    addBans(bansAtTurn(turnFacts, vehicle), usual?.accessAt(turn) ?? CLOSED, from);
+    addBans(bansAtTurn(turnFacts, vehicle), usual?.verdictAt(turn).access ?? CLOSED, from);
   }
   if (to > from && costs.base.accessOn(edge, time) !== FREE) {
     for (const kind of avoid) if (IS_OF_KIND[kind](roadFacts, vehicle.type)) add({ kind: 'avoid', avoid: kind }, to);
