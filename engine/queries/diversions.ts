@@ -23,12 +23,14 @@ function causesAlong(query: Query, { drives, stopsMs }: Trip, chosenBy: LiveCost
   return causes;
 }
 
-function noticeOf(causes: Cause[], diverted: Totals, usual: Totals, { units }: Query): Notice {
+function noticeOf(causes: Cause[], diverted: Totals, usual: Totals, { units, costs }: Query): Notice {
   const meters = diverted.meters - usual.meters;
   const seconds = inSeconds(diverted.milliseconds - usual.milliseconds);
   const signed = (amount: number, text: string): string => `${text} ${amount < 0 ? 'less' : 'more'}`;
   const extra = `${signed(seconds, durationText(Math.abs(seconds)))} and ${signed(meters, distanceText(Math.abs(meters), units))}`;
-  const message = `Because of ${causeNames(causes)}, this route takes ${extra}.`;
+  const isBetter = costs.base.objective === 'time' ? seconds < 0 : meters < 0;
+  const drawback = isBetter ? ', but by roads or turns that it would rather keep off' : '';
+  const message = `Because of ${causeNames(causes)}, this route takes ${extra}${drawback}.`;
   return withCauses(
     { code: 'diverted', message, extraDuration: seconds, extraDistance: inUnits(meters, units) },
     causes,

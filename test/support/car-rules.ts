@@ -10,6 +10,9 @@ function accessValue(tags, direction) {
 }
 
 const isBanned = (value) => /^(no|agricultural|forestry|emergency|psv|bus)$/.test(value ?? '');
+const ACCESS_KEY = /^(access|vehicle|motor_vehicle|motorcar)/;
+/** What is open at some time passes here. test/logistics checks the times. */
+const isTimed = (tags, about) => Object.keys(tags).some((key) => about.test(key) && key.endsWith(':conditional'));
 const isTooSmall = (tags) =>
   Object.entries(CAR_SIZE).some(
     ([key, size]) => Number(tags[key]) > 0 && Number(tags[key]) < size && !tags[`${key}:conditional`],
@@ -20,8 +23,9 @@ export function mayDrive({ way: { tags }, forward }) {
   if (tags.area === 'yes' || (!tags.route && NOT_ROADS.test(tags.highway ?? 'path')) || isTooSmall(tags)) return false;
   const implied = tags.junction === 'roundabout' || tags.highway === 'motorway' ? 'yes' : 'no';
   const oneway = tags['oneway:motorcar'] ?? tags['oneway:motor_vehicle'] ?? tags.oneway ?? implied;
-  if (oneway === 'reversible' || (forward ? oneway === '-1' : /^(yes|true|1)$/.test(oneway))) return false;
-  return !isBanned(accessValue(tags, forward ? 'forward' : 'backward'));
+  const isAgainst = oneway === 'reversible' || (forward ? oneway === '-1' : /^(yes|true|1)$/.test(oneway));
+  if (isAgainst && !isTimed(tags, /^oneway/)) return false;
+  return !isBanned(accessValue(tags, forward ? 'forward' : 'backward')) || isTimed(tags, ACCESS_KEY);
 }
 
 export const isLocal = ({ way, forward }) =>
@@ -29,7 +33,7 @@ export const isLocal = ({ way, forward }) =>
 
 export function blocksCars({ tags = {} }) {
   if (isTooSmall(tags)) return true;
-  if (!tags.barrier) return false;
+  if (!tags.barrier || isTimed(tags, ACCESS_KEY)) return false;
   const access = accessValue(tags);
   return tags.locked === 'yes' || (access ? isBanned(access) : SOLID.test(tags.barrier));
 }
@@ -38,8 +42,8 @@ export function blocksCars({ tags = {} }) {
 export function carRestrictions(relations) {
   return relations.flatMap(({ tags, members }) => {
     const value = tags['restriction:motorcar'] ?? tags.restriction ?? '';
-    const isTimed = tags.hour_on ?? tags.day_on;
-    if (tags.type !== 'restriction' || !/^(no|only)_/.test(value) || value.endsWith('_on_red') || isTimed) return [];
+    const hasHours = tags.hour_on ?? tags.day_on ?? tags['restriction:conditional'];
+    if (tags.type !== 'restriction' || !/^(no|only)_/.test(value) || value.endsWith('_on_red') || hasHours) return [];
     if (/motorcar|motor_vehicle/.test(tags.except ?? '')) return [];
     const ids = (role, type) =>
       members.filter((member) => member.role === role && member.type === type).map(({ id }) => id);

@@ -39,10 +39,14 @@ function segmentsUnder(line, ways, network) {
 /** Whether the plain rules know everything that could make a node a dead end for a car. */
 function isPlain(node, network) {
   const hasRareTags = (tags = {}) =>
-    Object.keys(tags).some((key) => /^(barrier|access|vehicle|motor|max[hwla]|hov|smoothness)/.test(key));
+    Object.keys(tags).some((key) => /conditional|^(barrier|access|vehicle|motor|max[hwla]|hov|smoothness)/.test(key));
   const isStreet = ({ tags }) =>
     /^(primary|secondary|tertiary|residential|unclassified)$/.test(tags.highway) && !hasRareTags(tags);
-  return !hasRareTags(node.tags) && network.exitsByNode.get(node).every(({ way }) => isStreet(way));
+  return (
+    !network.timedNodes.has(node.id) &&
+    !hasRareTags(node.tags) &&
+    network.exitsByNode.get(node).every(({ way }) => isStreet(way))
+  );
 }
 
 /** Checks a route between two points, in km, against the extract itself. Throws what is wrong. */
@@ -70,4 +74,17 @@ export function checkPath(route, network) {
     const isDoubtful = objection?.includes('U-turn') && !isPlain(next.from, network);
     assert.ok(!objection || isDoubtful, `Way ${next.way.id} from node ${next.from.id} ${objection}`);
   });
+}
+
+/** Checks a truck's route against the plain limits on its ways. */
+export function checkLimits({ ways, vehicle }, network) {
+  for (const id of ways) {
+    const { tags } = network.segmentsByWay.get(id)[0].way;
+    const isPlain = (key) => !Object.keys(tags).some((other) => other.startsWith(`${key}:`));
+    for (const size of ['height', 'width', 'length', 'weight']) {
+      const limit = Number(tags[`max${size}`]);
+      assert.ok(!(limit > 0 && limit < vehicle[size] && isPlain(`max${size}`)), `Way ${id} has max${size} ${limit}`);
+    }
+    assert.ok(tags.hgv !== 'no' || !isPlain('hgv'), `Way ${id} is closed to trucks`);
+  }
 }

@@ -11,6 +11,11 @@ export class ReferenceNetwork {
     this.segments = [...this.segmentsByWay.values()].flat();
     this.exitsByNode = groupBy(this.segments, ({ from }) => from);
     const rules = carRestrictions(relations).flatMap((rule) => this.asSequence(rule));
+    const timed = relations.filter(({ tags }) => Object.keys(tags).some((key) => /conditional|_on$/.test(key)));
+    /** Where a timed turn rule may make a dead end. */
+    this.timedNodes = new Set(
+      timed.flatMap(({ members }) => members.filter(({ type }) => type === 'node').map(({ id }) => id)),
+    );
     this.rulesByFirst = groupBy(rules, ({ sequence }) => sequence[0]);
     this.longestRule = Math.max(2, ...rules.map(({ sequence }) => sequence.length));
   }
