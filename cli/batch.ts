@@ -8,6 +8,8 @@ import { FORMATS, type Job, runJob, type SheetFlags } from './sheets/job.js';
 import { answerOrFault, orFault, withPointsNamed } from './sheets/row-faults.js';
 import type { Sheet } from './sheets/sheet.js';
 
+const VEHICLE_COLUMN = /^\s*(vehicle|height|width|length|weight|axle.?load|hazmat)\b/i;
+
 const withEndsNamed = (message: string): string =>
   withPointsNamed(message, (index) => ['the start', 'the destination'].at(index));
 
@@ -31,6 +33,8 @@ function tripFinder({ router, options, format }: Job, sheet: Sheet): (row: Row) 
 /** Routes each trip only when the output is ready for it. */
 function* tripsOf(job: Job, sheet: Sheet): Generator<Trip> {
   const findTrip = tripFinder(job, sheet);
+  for (const title of sheet.header.filter((title) => VEHICLE_COLUMN.test(title)))
+    job.report(`Note: Column "${title}" is kept but not read. All trips are by the vehicle that the flags give.`);
   let done = 0;
   let failed = 0;
   for (const row of sheet.rows()) {

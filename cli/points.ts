@@ -1,6 +1,7 @@
 import type { Point } from '../engine/queries/requests.js';
 import { setTypedStopOption } from '../engine/queries/typed-options.js';
 import { pointFromText } from '../engine/queries/typed-text.js';
+import type { QueryFlags } from './query.js';
 
 export function pointsFrom(words: string[]): Point[] {
   // A point pasted from a web map has a space after its comma, and the shell splits it there.
@@ -9,7 +10,7 @@ export function pointsFrom(words: string[]): Point[] {
   return texts.map((text, index) => pointFromText(`Point ${index + 1}`, text));
 }
 
-export function stopsFrom(words: string[], flags: Record<string, string | boolean | undefined>): Point[] {
+export function stopsFrom(words: string[], flags: QueryFlags): Point[] {
   const points = pointsFrom(words);
   for (const [name, value] of Object.entries(flags))
     if (value !== undefined) setTypedStopOption(points, name, String(value));

@@ -1,6 +1,9 @@
 import type { Command } from 'commander';
 import { withClosureFile } from './closure-commands.js';
 
+/** Given again, these add to each other. */
+const collected = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 export function withConfigFile(command: Command): Command {
   return command.option('--config <file>', 'a JSON file with named vehicles');
 }
@@ -21,8 +24,8 @@ export function withQueryFlags(command: Command): Command {
     .option('--hazmat', 'it carries a hazardous load')
     .option('--tunnel-code <letter>', 'it carries one with this ADR tunnel code, from B to E')
     .option('--top-speed <km/h>', 'or with its unit, such as "55 mph"')
-    .option('--avoid <list>', 'some of tolls,motorways,ferries,unpaved')
-    .option('--avoid-areas <file>', 'GeoJSON polygons to keep out of');
+    .option('--avoid <list>', 'some of tolls,motorways,ferries,unpaved', collected)
+    .option('--avoid-areas <file>', 'GeoJSON polygons to keep out of', collected);
 }
 
 /** The further options of a query that gives a route. */

@@ -5,7 +5,7 @@ import type { Units } from '../engine/units.js';
 import { readFeatures } from './json-file.js';
 import { openWith } from './open.js';
 
-export type QueryFlags = Record<string, string | boolean | undefined>;
+export type QueryFlags = Record<string, string | string[] | boolean | undefined>;
 export type QueryOptions = QueryRequest & { units: Units };
 
 function localeUnits(): Units {
@@ -18,7 +18,7 @@ function localeUnits(): Units {
 
 function optionsFrom({ avoidAreas, tunnelCode, ...flags }: QueryFlags): QueryOptions {
   const options: Record<string, unknown> = { units: localeUnits() };
-  if (typeof avoidAreas === 'string') options.avoid = { areas: readFeatures(avoidAreas) };
+  if (Array.isArray(avoidAreas)) options.avoid = { areas: avoidAreas.flatMap(readFeatures) };
   for (const [name, value] of Object.entries(flags))
     if (value !== undefined) setTypedOption(options, name, String(value));
   if (typeof tunnelCode === 'string') setTypedOption(options, 'hazmat', tunnelCode.toUpperCase());

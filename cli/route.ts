@@ -1,12 +1,18 @@
 import { ATTRIBUTION } from '../engine/map/format.js';
-import type { Route } from '../engine/queries/responses.js';
+import type { Route, VehicleUsed } from '../engine/queries/responses.js';
 import { distanceText, durationText, metersIn } from '../engine/units.js';
 import { stopsFrom } from './points.js';
 import { count, print, printJson } from './print.js';
 import { type QueryFlags, withQuery } from './query.js';
 
+function vehicleText({ type, height, width, length, weight, hazmat }: VehicleUsed): string {
+  const sizes = Object.entries({ 'm high': height, 'm wide': width, 'm long': length, t: weight });
+  const parts = sizes.map(([unit, value]) => `${Number(value.toFixed(2))} ${unit}`);
+  return `For a ${type}: ${parts.join(', ')}${hazmat ? ', with a hazardous load' : ''}`;
+}
+
 function describe(route: Route): string[] {
-  const { text, units, points, legs, notices, stats } = route;
+  const { text, units, points, legs, notices, stats, vehicle } = route;
   const length = (distance: number): string => distanceText(metersIn(distance, units), units);
   const stops = points.flatMap(({ name, lat, lon, arriveAt }, index) => {
     const stop = `  ${index + 1}. ${name || 'Unnamed road'} (${lat},${lon})${arriveAt ? `, at ${arriveAt.slice(11, 16)}` : ''}`;
@@ -21,6 +27,7 @@ function describe(route: Route): string[] {
     `${text.distance}, ${text.duration}`,
     ...stops,
     ...(shares.length > 0 ? [`With ${shares.join(', ')}`] : []),
+    ...(vehicle ? [vehicleText(vehicle)] : []),
     ...notices.map(({ message }) => `Note: ${message}`),
     ...(stats ? [`${stats.algorithm} settled ${count(stats.settled)} vertices`] : []),
     `Map data ${ATTRIBUTION}`,

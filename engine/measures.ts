@@ -41,7 +41,7 @@ const WEIGHT_UNITS = unitTable({
 const SPEED_UNITS = unitTable({ '': 1, 'km/h': 1, kmh: 1, kph: 1, mph: METERS_PER_MILE / 1000, knots: 1.852 });
 
 /** Above these, a number is in some unit that the mapper left out. */
-const MOST_PLAUSIBLE: Record<Dimension, number> = {
+export const MOST_PLAUSIBLE: Record<Dimension, number> = {
   height: 100,
   width: 100,
   length: 200,
@@ -53,8 +53,8 @@ const MOST_PLAUSIBLE: Record<Dimension, number> = {
 const decimal = (text: string): number => Number(text.replace(',', '.'));
 
 function inUnit(text: string, units: UnitTable): number | undefined {
-  // "8,000 lbs" has a thousands separator, where "3,5" has a decimal comma.
-  const match = MEASURE.exec(text.replace(/,(\d{3} ?(?:kg|lbs?))$/, '$1'));
+  // "8,000 lbs" and "7.500 kg" have a thousands separator, where "3,5" has a decimal comma.
+  const match = MEASURE.exec(text.replace(/^(\d{1,3})[,. '](\d{3} ?(?:kg|lbs?|pounds|mm))$/, '$1$2'));
   const unit = match ? units.get(match[2]) : undefined;
   return match && unit ? decimal(match[1]) * unit : undefined;
 }

@@ -151,6 +151,12 @@ describe('batch', () => {
     );
   });
 
+  test('does not take "0,0" for a decimal comma', () => {
+    expect(records(run('batch', `from,to\n"${A}","${B}"\n"${A}","0,0"\n`).stdout)[0].distance_km).toBe(
+      String(there.distance),
+    );
+  });
+
   test('reports each bad row by its number, and goes on', () => {
     const rows = [`a,${A},,`, `"b,${A},${B}`, `c,${A},24.9502,60.1756`, `d,x,${A},${B}`, `"e",${A},${B}`];
     const { stdout, stderr, status } = run('batch', `Trips\n\n${TRIPS}\n${rows.join('\n')}\n`, ['--json']);

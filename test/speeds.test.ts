@@ -46,6 +46,7 @@ test('speeds hold for trips that begin before they expire', async () => {
 });
 
 test.each([
+  ['returns alone', (rows) => rows.map((row) => row.join()).join('\r')],
   ['plain', (rows) => rows.map((row) => row.join(',')).join('\n')],
   ["with OSRM's further columns", (rows) => rows.map((row) => `${row.join(',')},2.5,a comment\n`).join('')],
   [

@@ -63,7 +63,9 @@ export async function runJob(task: Task, flags: SheetFlags, work: (job: Job) => 
   const { out, format: formatName, json, crs: crsName, ...queryFlags } = flags;
   const format = formatOf({ format: formatName, json, out }, task.formats);
   // Any flag may name a file that is read, as --closures does.
-  const flagValues = Object.values(queryFlags).filter((value) => typeof value === 'string');
+  const flagValues = Object.values(queryFlags)
+    .flat()
+    .filter((value) => typeof value === 'string');
   if (out !== undefined) checkDestination(out, [...task.files, ...flagValues]);
   const crs = crsName === undefined ? undefined : (await import('./crs.js')).readCrs(crsName);
   const sheets = await Promise.all(task.files.map((file) => openSheet(file, task.ends, crs)));

@@ -57,7 +57,8 @@ function sheetOf(path: string, file: Spreadsheet, ends: Ends, crs: Crs | undefin
   if (!header) throw noHeader(ends, isProjected);
   if (header.cells.length > MOST_COLUMNS) throw new Error(`It has over ${MOST_COLUMNS} columns. Remove some.`);
   const columns = new Columns(header.cells, isProjected);
-  const coordinates = ends.flatMap((end) => columns.coordinates(end));
+  // In a cell that holds both, as "0,0" does, a comma is no decimal mark.
+  const coordinates = ends.map((end) => columns.coordinates(end)).flatMap((axes) => (axes.length > 1 ? axes : []));
 
   let rowCount = 0;
   let width = filledWidth(header.cells);

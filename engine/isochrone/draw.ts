@@ -22,21 +22,26 @@ export function drawReach(map: RoadMap, reach: Reach, place: Place, bandCount: n
   const { graph, index } = map;
   const { firstPoint, pointPosition } = graph.roads;
   const origin = place.position;
+  // The sea is not reached.
+  const ferryFacts = graph.facts.roadFacts.map((facts) => facts.class === 'ferry');
+  const isFerry = (road: Road): boolean => ferryFacts[graph.roads.roadFacts[road]];
   const parts = reach.parts
-    .filter(({ edge, band }) => (reach.wholeBand[roadOf(edge)] || Infinity) > band + 1)
+    .filter(({ edge, band }) => !isFerry(roadOf(edge)) && (reach.wholeBand[roadOf(edge)] || Infinity) > band + 1)
     .map((part) => ({
       band: part.band,
       positions: positionsOf(part, graph.roads, index).flatMap(({ latE7, lonE7 }) => [latE7, lonE7]),
     }));
 
   const box = { west: 0, south: 0, east: 0, north: 0 };
-  for (const road of reach.wholeRoads) extend(box, origin, pointPosition, firstPoint[road], firstPoint[road + 1] - 1);
+  for (const road of reach.wholeRoads)
+    if (!isFerry(road)) extend(box, origin, pointPosition, firstPoint[road], firstPoint[road + 1] - 1);
   for (const { positions } of parts) extend(box, origin, positions, 0, positions.length / 2 - 1);
   const raster = new Raster(origin, box);
 
   // A route would move a stop off a detached car park, so that is no gap in the area.
   const skipsFragments = !index.isFragment(place.road);
   const drawRoad = (road: Road): void => {
+    if (isFerry(road)) return;
     const band = reach.wholeBand[road] === 0 ? bandCount : reach.wholeBand[road] - 1;
     if (band === bandCount && skipsFragments && index.isFragment(road)) return;
     raster.draw(pointPosition, firstPoint[road], firstPoint[road + 1] - 1, band);

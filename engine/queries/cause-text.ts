@@ -9,8 +9,10 @@ function textOf(cause: Cause): string {
   if (!('way' in cause)) return `avoided area ${cause.area + 1}${cause.name ? ` (${cause.name})` : ''}`;
   const road = cause.name ? `${cause.name} (way ${cause.way})` : `way ${cause.way}`;
   if (cause.kind === 'avoid') return `the avoided ${AVOIDED[cause.avoid]} ${road}`;
-  const when = cause.during ? ` during ${cause.during}` : cause.except ? ` except ${cause.except}` : '';
-  if (cause.kind !== 'limit') return `the ${RULES[cause.rule]} on ${road}${when}`;
+  const hours = cause.during ? ` during ${cause.during}` : cause.except ? ` except ${cause.except}` : '';
+  const when = hours + (cause.assumed ? ' (taken to hold, as the map cannot tell)' : '');
+  if (cause.kind !== 'limit')
+    return `the ${RULES[cause.rule]}${cause.kind === 'access' ? ` for ${cause.vehicle}s` : ''} on ${road}${when}`;
   const { tag, value } = cause;
   const unit = /weight|load/.test(tag) ? 't' : 'm';
   return `${tag} ${typeof value === 'number' ? `${Number(value.toFixed(2))} ${unit}` : value} on ${road}${when}`;

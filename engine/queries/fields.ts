@@ -1,7 +1,7 @@
 // The parts that request schemas are made of, each with an error that says what to give.
 import { z } from 'zod';
 import type { Dimension } from '../map/facts.js';
-import { isLength, readMeasure } from '../measures.js';
+import { isLength, MOST_PLAUSIBLE, readMeasure } from '../measures.js';
 import { unknownField } from './validate.js';
 
 export function fields<Shape extends z.ZodRawShape>(
@@ -53,8 +53,8 @@ export function withUnit(
 }
 
 export function measure(dimension: Dimension): z.ZodType<number, number | string> {
-  const [unit, example] = isLength(dimension) ? ['metres', `"12'6\\""`] : ['tonnes', '"8000 lb"'];
-  const error = `Give a positive number of ${unit}, or text with its unit such as ${example}.`;
+  const [unit, example] = isLength(dimension) ? ['metres', `"12'6\\""`] : ['tonnes', '"7500 kg" or "8000 lb"'];
+  const error = `Give a positive number of ${unit}, up to ${MOST_PLAUSIBLE[dimension]}, or text with its unit such as ${example}.`;
   return withUnit((text) => readMeasure(text, dimension), error);
 }
 

@@ -1,10 +1,13 @@
+import { MilepostError } from '../errors.js';
 import { drawReach } from '../isochrone/draw.js';
 import { outline } from '../isochrone/outline.js';
 import { Reach } from '../isochrone/reach.js';
 import { ATTRIBUTION } from '../map/format.js';
 import { MS_PER_MINUTE } from '../time.js';
 import { metersIn } from '../units.js';
+import { causeNames } from './cause-text.js';
 import { movedNotice, snapNotices } from './notices.js';
+import { areasAround } from './open-places.js';
 import { type Engine, Query } from './query.js';
 import type { IsochroneOptions } from './requests.js';
 import { type Isochrone, snappedPoint } from './responses.js';
@@ -24,6 +27,12 @@ export function findIsochrone(engine: Engine, options: IsochroneOptions): Isochr
   const reachOf = (place: Place): Reach => new Reach(costs, limits, minutes !== undefined)[direction](place, searches);
 
   let place = stop.openChoices(stop.place, 0).at(0) ?? stop.place;
+  const blockedBy = areasAround(query, place);
+  if (blockedBy.length > 0) {
+    throw new MilepostError('no_route', `The point lies in ${causeNames(blockedBy)}. Try avoiding less, or move it.`, {
+      blockedBy,
+    });
+  }
   let reach = reachOf(place);
   if (stop.offFragment(place) !== place && !reach.isCutShort) reach = reachOf((place = stop.offFragment(place)));
 

@@ -8,7 +8,7 @@ import { E7 } from '../geo.js';
 import { NONE, roadOf, type Turn } from '../map/ids.js';
 import { alongEdge, projectionAt, type Stretch } from '../map/stretch.js';
 import type { Query } from './query.js';
-import type { Cause, RuleCause } from './responses.js';
+import type { Cause, RuleCause, When } from './responses.js';
 
 export interface Obstacle extends Stretch {
   cause: Cause;
@@ -16,19 +16,28 @@ export interface Obstacle extends Stretch {
   effect?: Effect;
 }
 
+function whenOf({ value: plain, timed = [] }: Ban, judge: Judge): When & { index: number } {
+  const truths = timed.map(({ when }) => judge.truths(when)[0]);
+  // A rule that may or may not hold decides only where it is stricter than the plain one.
+  const index = timed.findLastIndex(({ value }, at) =>
+    truths[at] === 'holds' ? value !== FREE : truths[at] !== 'fails' && value > plain,
+  );
+  const lifting = timed.filter(({ value, when }) => value < plain && !when.unread).map(({ when }) => when.text);
+  const isUnsure =
+    index >= 0 ? truths[index] !== 'holds' : timed.some(({ value }, at) => value < plain && truths[at] === 'holiday');
+  return {
+    index,
+    ...(index >= 0 ? { during: timed[index].when.text } : lifting.length > 0 && { except: lifting.join('; ') }),
+    ...(isUnsure && { assumed: true }),
+  };
+}
+
 function causeOf(ban: Ban, judge: Judge): RuleCause {
   const { kind: rule, tag, limit, timed = [] } = ban;
-  const deciding = timed.findLastIndex(({ when, value }) => value !== FREE && judge.truths(when)[0] !== 'fails');
-  const lifting = timed.filter(({ value }) => value < ban.value).map(({ when }) => when);
-  const conditions = deciding >= 0 ? [timed[deciding].when] : lifting;
-  const when = conditions.length > 0 && {
-    [deciding >= 0 ? 'during' : 'except']: conditions.map(({ text }) => text).join('; '),
-  };
-  if (tag) {
-    const value = limit ? (limit.timed?.[deciding] ?? limit).value : 'no';
-    return { kind: 'limit', tag, value, ...when };
-  }
-  return { kind: conditions.some(({ periods }) => periods) ? 'timed' : 'access', rule: rule as 'access', ...when };
+  const { index, ...when } = whenOf(ban, judge);
+  if (tag) return { kind: 'limit', tag, value: limit ? (limit.timed?.[index] ?? limit).value : 'no', ...when };
+  const isTimed = (when.during ?? when.except) && timed.some((rule) => rule.when.periods);
+  return { kind: isTimed ? 'timed' : 'access', rule: rule as 'access', vehicle: judge.vehicle.type, ...when };
 }
 
 /**

@@ -26,14 +26,20 @@ function approachesTo({ graph, base }: LiveCosts, place: Place): Stretch[] {
     .filter(({ edge }) => base.isOpen(edge));
 }
 
+function allCausesAround(query: Query, place: Place, elapsed: number): Cause[] {
+  if (!isShut(query.costs, place, elapsed)) return [];
+  const obstacles = approachesTo(query.costs, place).flatMap((stretch) => obstaclesOn(query, stretch, NONE, elapsed));
+  return distinct(obstacles.map(({ cause }) => cause));
+}
+
 /** The closures and timed rules that shut every way to and from a place. Empty if any is open, or is to be avoided. */
 export function causesAround(query: Query, place: Place, elapsed: number): Cause[] {
-  if (!isShut(query.costs, place, elapsed)) return [];
-  const causes = approachesTo(query.costs, place).flatMap((stretch) =>
-    obstaclesOn(query, stretch, NONE, elapsed).map(({ cause }) => cause),
-  );
-  return causes.some(({ kind }) => kind === 'avoid') ? [] : distinct(causes);
+  const causes = allCausesAround(query, place, elapsed);
+  return causes.some(({ kind }) => kind === 'avoid') ? [] : causes;
 }
+
+export const areasAround = (query: Query, place: Place): Cause[] =>
+  allCausesAround(query, place, 0).filter(({ kind }) => kind === 'avoid');
 
 function isShut(costs: LiveCosts, place: Place, elapsed: number): boolean {
   return approachesTo(costs, place).every(({ edge, from, to }) => costs.shuts(edge, from, to, elapsed));

@@ -1,7 +1,7 @@
 import type { Avoidable } from '../cost/avoid.js';
 import type { Vehicle } from '../cost/vehicle.js';
 import { E7 } from '../geo.js';
-import type { Dimension } from '../map/facts.js';
+import type { Dimension, VehicleType } from '../map/facts.js';
 import type { RoadMap } from '../map/road-map.js';
 import type { Algorithm } from '../search/search.js';
 import type { Units } from '../units.js';
@@ -32,15 +32,17 @@ export interface RoutePoint extends SnappedPoint {
 export type VehicleUsed = Pick<Vehicle, 'type' | 'hazmat'> & Record<Dimension, number> & { topSpeed?: number };
 
 /** The map's own words for when a rule holds, or for when it does not. */
-interface When {
+export interface When {
   during?: string;
   except?: string;
+  /** The condition depends on holidays or cannot be read, so the stricter reading is taken. */
+  assumed?: true;
 }
 
 export type RuleCause =
   | { kind: 'avoid'; avoid: Avoidable }
   | ({ kind: 'limit'; tag: string; value: number | string } & When)
-  | ({ kind: 'access' | 'timed'; rule: 'access' | 'oneway' | 'turn' } & When);
+  | ({ kind: 'access' | 'timed'; rule: 'access' | 'oneway' | 'turn'; vehicle: VehicleType } & When);
 
 /** Something that blocks or diverts a vehicle. */
 export type Cause =

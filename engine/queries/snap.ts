@@ -138,11 +138,11 @@ export class Snapper {
 
   /** How far away a place counts as being. */
   score({ road, offsetMeters }: Projection): number {
-    const { class: roadClass, tunnel } = this.map.graph.factsOf(road);
+    const { class: roadClass, tunnel, bridge } = this.map.graph.factsOf(road);
     let handicap = NO_HANDICAP;
     if (roadClass === 'ferry') handicap = FERRY_HANDICAP;
     else if (tunnel) handicap = TUNNEL_HANDICAP;
-    else if (roadClass === 'motorway') handicap = MOTORWAY_HANDICAP;
+    else if (roadClass === 'motorway' || (roadClass === 'trunk' && bridge)) handicap = MOTORWAY_HANDICAP;
     return handicap.meters + handicap.factor * offsetMeters;
   }
 

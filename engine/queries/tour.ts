@@ -66,14 +66,15 @@ export function findTour(engine: Engine, options: TourOptions, line: Line | unde
   const query = new Query(engine, options, options.points);
   const stops = options.roundTrip ? [...query.stops, query.stops[0]] : query.stops;
   const [start, end] = [stops[0], stops[stops.length - 1]];
-  const route = (inOrder: Stop[], culprit?: Stop): Route => {
+  const route = (inOrder: Stop[], culprits: Stop[] = []): Route => {
     try {
       return routeThrough(query, inOrder, options, line);
     } catch (error) {
       if (!(error instanceof MilepostError) || error.code !== 'no_route') throw error;
       const { leg, blockedBy } = error.details as { leg: number; blockedBy: unknown };
-      const point = (culprit ?? inOrder[inOrder[leg + 1] === end ? leg : leg + 1]).index;
-      throw new MilepostError('no_route', error.message, { point, blockedBy });
+      const blamed = culprits.length > 0 ? culprits : [inOrder[inOrder[leg + 1] === end ? leg : leg + 1]];
+      const points = blamed.map(({ index }) => index);
+      throw new MilepostError('no_route', error.message, { point: points[0], points, blockedBy });
     }
   };
 
@@ -87,8 +88,8 @@ export function findTour(engine: Engine, options: TourOptions, line: Line | unde
 
   // A route says what is in the way. If several stops and all of them are cut off, it is the start that is.
   const isStartCutOff = stranded.length > 1 && stranded.length === stops.length - 2 && start === end;
-  if (start !== end) route([start, end], end);
-  if (stranded.length > 0) route([start, stranded[0], end], isStartCutOff ? start : stranded[0]);
+  if (start !== end) route([start, end], [end]);
+  if (stranded.length > 0) route([start, stranded[0], end], isStartCutOff ? [start] : stranded);
   const advice = 'One-way streets, limits or closures keep some of them apart. Try fewer points, or another time.';
   throw new MilepostError(
     'no_route',

@@ -17,8 +17,11 @@ export class NumberRows {
   private start = 0;
   private at: number;
   private separator = 0;
+  private readonly bytes: Uint8Array;
 
-  constructor(private readonly bytes: Uint8Array) {
+  constructor(bytes: Uint8Array) {
+    // Excel's "CSV (Macintosh)" ends lines with a return alone.
+    this.bytes = bytes.includes(NEWLINE) ? bytes : bytes.map((byte) => (byte === RETURN ? NEWLINE : byte));
     this.at = BYTE_ORDER_MARK.equals(bytes.subarray(0, BYTE_ORDER_MARK.length)) ? BYTE_ORDER_MARK.length : 0;
   }
 

@@ -46,7 +46,7 @@ test('flags, a query string and JSON give the same route', async () => {
     JSON.stringify({ type: 'FeatureCollection', features: [{ type: 'Feature', geometry: squareAround(n, 20) }] }),
   );
   expect(JSON.parse(route(text(a), text(d), '--avoid-areas', areas, '--avoid', 'tolls').stdout).distance).toBe(0.8);
-  expect(route(text(a), text(d), '--avoid', 'toll').stderr).toMatch(/Did you mean "tolls"/);
+  expect(route(text(a), text(d), '--avoid', 'toll', '--avoid', 'ferries').stderr).toMatch(/Did you mean "tolls"/);
   expect(route(text(a), text(d), '--heading', '1,2,3').stderr).toMatch(/one for each of the 2 points/);
 });
 

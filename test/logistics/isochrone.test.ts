@@ -69,6 +69,14 @@ test('keeps a hole for a street that is not reached, and none for a park', async
   expect(lettersIn(await draw(picture, 'abdca pq', options), 'a', { minutes: 20 })).toEqual(['abcd']);
 });
 
+test('crosses on a ferry without taking in the sea, and does not start in an avoided area', async () => {
+  const map = await draw('a---b-----------p-----------c---d', { 'ab cd': {}, bc: { route: 'ferry', duration: '2' } });
+  expect(lettersIn(map, 'a', { minutes: 10 })).toEqual(['abcd']);
+  expect(() => lettersIn(map, 'a', { minutes: 10, avoid: { areas: [squareAround(map.places.a, 30)] } })).toThrow(
+    /avoided area 1/,
+  );
+});
+
 test('judges a timed rule when the vehicle gets there', async () => {
   const map = await draw('a---b---c', { ab: {}, bc: { 'access:conditional': 'no @ (08:00-09:00)' } });
   const within = (time) => lettersIn(map, 'a', { minutes: 5, departAt: `2027-03-01T${time}` })[0];

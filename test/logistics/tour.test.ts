@@ -57,13 +57,19 @@ test.each([
   ['eabc', true, 0],
   ['abe', false, 2],
   ['ae', true, 1],
+  ['aefb', true, 1],
 ])('of %s, the stop behind a low bridge is named', async (stops, roundTrip, point) => {
   const map = await draw('a---b---c---d---f---e', { 'ab bc cd fe': {}, df: { maxheight: '3' } });
   const { body } = await (
     await serve(map.router)
   )('/tour', { points: pointsOf(map, stops), roundTrip, vehicle: 'truck' });
   map.router.close();
-  expect(body).toMatchObject({ code: 'no_route', point, blockedBy: [{ tag: 'maxheight' }] });
+  expect(body).toMatchObject({
+    code: 'no_route',
+    point,
+    points: stops.includes('f') ? [1, 2] : [point],
+    blockedBy: [{ tag: 'maxheight' }],
+  });
 });
 
 test('500 stops on the sample are ordered over HTTP as by the library, and 501 are refused', async () => {

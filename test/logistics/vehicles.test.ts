@@ -14,6 +14,7 @@ describe('limits', () => {
     [{ maxlength: '12' }, { type: 'truck', length: '39 ft' }, { type: 'truck', length: 12.01 }],
     [{ maxweight: '80000 lbs' }, { weight: '80,000 lb' }, { weight: '80001 lb' }],
     [{ maxweight: '3500 kg' }, 'van', { type: 'van', weight: 3.6 }],
+    [{ maxweight: '7' }, { weight: '7.000 kg' }, { weight: '7 001 kg' }],
     [{ maxweightrating: '7.5' }, { weight: 7.5 }, { weight: 5, weightRating: 12 }],
     [{ maxaxleload: '10' }, { type: 'truck', axleLoad: 10 }, 'truck'],
     [{ 'maxweight:hgv': '2' }, 'van', { type: 'truck', weight: 3 }],
@@ -60,6 +61,14 @@ describe('limits', () => {
   ])('no_route names %j %j', async (ways, nodes, cause) => {
     const map = await draw('a---b---c---d', { 'ab cd': {}, ...ways }, { nodes });
     expect(failureOf(map, 'ad', { vehicle: { type: 'truck', hazmat: true } }).details.blockedBy).toMatchObject([cause]);
+  });
+
+  test('no_route names the limit that binds, and not one with an unreadable condition', async () => {
+    const map = await draw('a---b---c---d', {
+      'ab cd': {},
+      bc: { maxweight: '10', 'maxweight:conditional': '19 @ state cars' },
+    });
+    expect(failureOf(map, 'ad', { vehicle: 'truck' }).message).toMatch(/maxweight 10 t on bc \(way \d\)\. /);
   });
 
   test('a limit on one way and a closure on the other are both named', async () => {

@@ -146,19 +146,21 @@ describe('a point over 2 km from any road', () => {
   });
 });
 
-test.each([{ tunnel: 'yes' }, { highway: 'motorway' }, { route: 'ferry', motorcar: 'yes' }])(
-  'a surface street about as near is preferred to %j',
-  async (tags) => {
-    const picture = `
+test.each([
+  { tunnel: 'yes' },
+  { highway: 'motorway' },
+  { highway: 'trunk', bridge: 'yes' },
+  { route: 'ferry', motorcar: 'yes' },
+])('a surface street about as near is preferred to %j', async (tags) => {
+  const picture = `
     a-----------------------------------------------------b
          p                                            q
 
     c--------d`;
-    const map = await draw(picture, { ab: tags, cd: {} }, { scale: 5 });
-    const nameAt = (letter) => map.router.nearest({ point: map.places[letter] }).results[0].name;
-    expect([nameAt('p'), nameAt('q')]).toEqual(['cd', 'ab']);
-  },
-);
+  const map = await draw(picture, { ab: tags, cd: {} }, { scale: 5 });
+  const nameAt = (letter) => map.router.nearest({ point: map.places[letter] }).results[0].name;
+  expect([nameAt('p'), nameAt('q')]).toEqual(['cd', 'ab']);
+});
 
 describe('a stop in the middle of a route', () => {
   const picture = `
