@@ -44,7 +44,7 @@ export interface Router {
 
 const openOptions = fields(
   {
-    closures: filePath.optional(),
+    closures: filePath.refine((path) => path !== ':memory:', { error: 'Give the path of a file.' }).optional(),
     vehicles: vehiclesByName.optional(),
   },
   'an object of options',
@@ -55,7 +55,8 @@ export function openMap(path: string, options: OpenOptions = {}): Router {
   const { closures, vehicles } = validate(openOptions, options);
   const named = nameVehicles(vehicles);
   const file = new MapFile(validate(filePath, path));
-  const store = new ClosureStore(closures ?? join(dirname(path), 'closures.sqlite'));
+  // Worker threads read the same file, wherever the program's folder is by then.
+  const store = new ClosureStore(resolve(closures ?? join(dirname(path), 'closures.sqlite')));
   try {
     return routerOn(file, openEngine(file, store, named));
   } catch (error) {
@@ -67,8 +68,8 @@ export function openMap(path: string, options: OpenOptions = {}): Router {
 
 function routerOn(file: MapFile, engine: OpenEngine): Router {
   const { map, state, searches, background, vehicles } = engine;
-  const closureFile = resolve(state.store.path);
   let pool: Promise<Pool> | undefined;
+  let isClosed = false;
 
   const upToDate =
     <Reply>(answer: (engine: Engine, request: unknown) => Reply) =>
@@ -80,7 +81,7 @@ function routerOn(file: MapFile, engine: OpenEngine): Router {
   async function startPool(): Promise<Pool> {
     const { Pool } = await import('./workers/pool.js');
     map.loadHierarchy();
-    return new Pool({ columns: file.loaded, closureFile, vehicles });
+    return new Pool({ columns: file.loaded, closureFile: state.store.path, vehicles });
   }
 
   return {
@@ -94,6 +95,7 @@ function routerOn(file: MapFile, engine: OpenEngine): Router {
     isochrone: upToDate(AS_OBJECT.isochrone),
     nearest: upToDate(AS_OBJECT.nearest),
     async inWorker(query, request, signal) {
+      if (isClosed) throw new Error('The map was closed.');
       const threads = await (pool ??= startPool());
       return threads.run({ query: validate(longQuery, query), request, traffic: searches.traffic }, signal);
     },
@@ -102,6 +104,7 @@ function routerOn(file: MapFile, engine: OpenEngine): Router {
       map.prepare();
     },
     close() {
+      isClosed = true;
       pool
         ?.then((threads) => {
           threads.close();

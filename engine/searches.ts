@@ -113,7 +113,8 @@ export class Searches implements Scratch {
     const model = this.usual.of('time');
     const live = this.metricFor(model).follow(Date.now());
     this.waitFor(() => live.isSettled);
-    this.floorWeights(model);
+    // Few routes need the floor, so it follows in the background.
+    this.floorFor(model);
   }
 
   private familyOf(model: CostModel): SharedModel {

@@ -8,10 +8,8 @@ import { sourceFor, startsOf, targetsFor } from '../queries/leg-ends.js';
 import type { Place } from '../queries/snap.js';
 import { NO_BOUND } from '../search/astar.js';
 import type { Labels } from '../search/labels.js';
+import { Enclaves } from './enclaves.js';
 import type { Scratch } from '../hierarchy/live-search.js';
-
-/** Roads that may lie behind a private gate without being marked as private themselves. */
-const YARD_CLASSES = new Set(['service', 'driveway', 'track', 'pedestrian']);
 
 /** More than one road or turn mostly costs: ten minutes, or two kilometres. */
 const SLACK = { time: 600_000, distance: 200_000 };
@@ -55,21 +53,24 @@ export class Reach {
       values[departure.vertex] = this.measure(NONE, edge, departure.share, 1, 0);
       if (departure.penalty === 0) this.along(edge, departure.share, 1, 0, 0);
     }
+    const enclaves = new Enclaves(costs, 'from');
     const sources = starts.map((start) => sourceFor(costs, start));
     const problem = { costs, sources, targets: [], goal: place.position, ceiling: INFINITE };
     aStar.search(problem, NO_BOUND, 'dijkstra', (vertex, labels, elapsed) => {
       const parent = labels.parent[vertex];
       const edge = vertexEdge[vertex];
-      if (!this.mayEnter(vertex, labels)) return false;
+      if (!this.mayEnter(vertex, labels, enclaves)) return false;
       if (parent !== NONE) {
         const meters = costs.graph.roads.roadLengthMeters[roadOf(edge)];
         values[vertex] = this.isByTime ? elapsed : values[parent] + meters;
         if (values[parent] < this.most) this.enter(labels.parentTurn[vertex], values[parent], values[vertex], elapsed);
       }
       if (!this.goesOn(vertex, labels)) return false;
-      // The search never enters a road with a closure on it, but a stop before the closure is reached.
+      // The search enters neither a road with a closure on it nor the start's own, but a stop on their first part is reached.
       for (let turn = firstTurn[vertex]; turn < firstTurn[vertex + 1] && values[vertex] < this.most; turn++) {
-        if (!costs.isEventful(turn) || !costs.shuts(vertexEdge[turnHead[turn]], 0, 1, elapsed)) continue;
+        const head = turnHead[turn];
+        const isCut = costs.isEventful(turn) && costs.shuts(vertexEdge[head], 0, 1, elapsed);
+        if (!isCut && roadOf(vertexEdge[head]) !== place.road) continue;
         if (costs.turnCost(vertex, turn, 0, elapsed) < INFINITE) this.enter(turn, values[vertex], Infinity, elapsed);
       }
       return true;
@@ -83,11 +84,12 @@ export class Reach {
     const { vertexEdge, turnHead } = costs.graph.turns;
     const arrivals = arrivalsAt(costs, place);
     for (const { vertex, share } of arrivals) this.along(vertexEdge[vertex], share, 0, 0, 0);
+    const enclaves = new Enclaves(costs, 'to');
     const targets = targetsFor(costs, arrivals);
     const costOf = (tail: Vertex, turn: Turn, share: number): number => costs.turnCost(tail, turn, share, 0);
     backward.search(targets, costOf, (vertex, labels) => {
       const [parent, turn] = [labels.parent[vertex], labels.parentTurn[vertex]];
-      if (!this.mayEnter(vertex, labels)) return false;
+      if (!this.mayEnter(vertex, labels, enclaves)) return false;
       const share = parent === NONE ? (targets.find((target) => target.turn === turn)?.share ?? 1) : 1;
       const step = turn === NONE ? 0 : this.measure(turn, vertexEdge[turnHead[turn]], 0, share, 0);
       values[vertex] = step + (parent === NONE ? 0 : values[parent]);
@@ -97,12 +99,10 @@ export class Reach {
     return this;
   }
 
-  /** Once public roads have been followed to the limit, a path with a further penalty is only one to a stop in a yard. */
-  private mayEnter(vertex: Vertex, { cost }: Labels): boolean {
-    if (cost[vertex] - this.firstTooFar < LOCAL_ZONE_PENALTY / 2) return true;
-    const { graph, base } = this.costs;
-    const edge = graph.turns.vertexEdge[vertex];
-    return base.isLocal(edge) || YARD_CLASSES.has(graph.factsOf(roadOf(edge)).class);
+  /** Once public roads have been followed to the limit, a path with a further penalty counts only where there is no other. */
+  private mayEnter(vertex: Vertex, labels: Labels, enclaves: Enclaves): boolean {
+    if (labels.cost[vertex] - this.firstTooFar < LOCAL_ZONE_PENALTY / 2) return true;
+    return this.costs.base.isLocal(this.costs.graph.turns.vertexEdge[vertex]) || enclaves.has(vertex, labels);
   }
 
   private goesOn(vertex: Vertex, { cost }: Labels): boolean {

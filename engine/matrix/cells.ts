@@ -9,7 +9,7 @@ import { remember } from '../remember.js';
 import { targetCost } from '../search/search.js';
 import type { ArcTotals } from './arc-totals.js';
 import { Buckets } from './buckets.js';
-import { Line } from './line.js';
+import { Legs } from './legs.js';
 import { cheapestShared, type HubRange, type Hubs, type Leg } from './hubs.js';
 
 /** One end of a leg, and the spots by which a vehicle leaves it or comes to it. */
@@ -28,7 +28,7 @@ export interface Side<Kind extends Spot> {
 }
 
 /** Memory that one matrix after another reuses. */
-export interface Scratch {
+export interface HubScratch {
   sources: Hubs;
   targets: Hubs;
   bucketAt: Int32Array;
@@ -40,7 +40,7 @@ const NO_LEG: Leg = { cost: 0, meters: 0, milliseconds: 0 };
 export class Cells {
   constructor(
     readonly costs: LiveCosts,
-    private readonly scratch: Scratch,
+    private readonly scratch: HubScratch,
     private readonly weight: Int32Array,
     private readonly arcs: ArcTotals,
   ) {}
@@ -91,7 +91,7 @@ export class Cells {
   forEachLine(
     sources: Side<Departure>,
     targets: Side<Spot>,
-    visit: (line: Line, index: number, isRow: boolean) => void,
+    visit: (line: Legs, index: number, isRow: boolean) => void,
   ): void {
     const isRow = sources.places.length >= targets.places.length;
     const [passing, kept] = isRow ? [sources, targets] : [targets, sources];
@@ -100,7 +100,7 @@ export class Cells {
     for (const index of order) ends[index] = kept.endAt(index);
     const { scratch } = this;
     const [passingHubs, keptHubs] = isRow ? [scratch.sources, scratch.targets] : [scratch.targets, scratch.sources];
-    const line = new Line(
+    const line = new Legs(
       new Buckets(
         keptHubs,
         ends.map(({ hubs }) => hubs),

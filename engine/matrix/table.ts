@@ -9,12 +9,12 @@ import type { Place } from '../queries/snap.js';
 import { moveEnds, type Stop } from '../queries/stop.js';
 import { remember } from '../remember.js';
 import { ArcTotals } from './arc-totals.js';
-import { Cells, type End, type Scratch } from './cells.js';
-import type { Line } from './line.js';
+import { Cells, type End, type HubScratch } from './cells.js';
+import type { Legs } from './legs.js';
 import { UsualPlaces } from './usual-places.js';
 import { Hubs, type Leg } from './hubs.js';
 
-const scratchByMap = new WeakMap<RoadMap, Scratch>();
+const scratchByMap = new WeakMap<RoadMap, HubScratch>();
 const totalsByMetric = new WeakMap<Metric, ArcTotals>();
 
 /** Cells between places, with each end worked out once. */
@@ -43,9 +43,8 @@ export class Table extends PlaceCells {
   readonly moves = new Map<Stop, Place>();
   /** As the crow flies, of the legs with no route between the places where their stops snapped. */
   farthestMissMeters = -Infinity;
-  private readonly scratch: Scratch;
+  private readonly scratch: HubScratch;
   private readonly arcs: ArcTotals;
-  private readonly mayMove = new Map<Stop, boolean>();
   private lazyLoose?: PlaceCells;
 
   constructor(private readonly query: Query) {
@@ -66,11 +65,12 @@ export class Table extends PlaceCells {
   }
 
   /** Visits each row or each column, with its stops moved as a route's would be. */
-  forEachLine(sources: Stop[], targets: Stop[], visit: (line: Line, index: number, isRow: boolean) => void): void {
+  forEachLine(sources: Stop[], targets: Stop[], visit: (line: Legs, index: number, isRow: boolean) => void): void {
     const [from, to] = [new UsualPlaces(this.query, sources), new UsualPlaces(this.query, targets)];
-    from.moveOffFragments('sources', to, this.moves);
-    to.moveOffFragments('targets', from, this.moves);
-    const complete = (line: Line, index: number, isRow: boolean): void => {
+    from.move('sources', to, this.moves);
+    to.move('targets', from, this.moves);
+    if (from.hasMovedOffClosures || to.hasMovedOffClosures) this.farthestMissMeters = 0;
+    const complete = (line: Legs, index: number, isRow: boolean): void => {
       const redo = (other: number): void => {
         const [row, column] = isRow ? [index, other] : [other, index];
         const [source, target] = [sources[row], targets[column]];
@@ -86,10 +86,10 @@ export class Table extends PlaceCells {
         );
       };
       const [own, others] = isRow ? [from, to] : [to, from];
-      const isNear = own.nearFragments.has(index);
-      if (isNear) others.nearFragments.forEach(redo);
+      const isDoubtful = own.doubtful.has(index);
+      if (isDoubtful) others.doubtful.forEach(redo);
       for (let other = line.cost.indexOf(INFINITE); other >= 0; other = line.cost.indexOf(INFINITE, other + 1))
-        if (!isNear || !others.nearFragments.has(other)) redo(other);
+        if (!isDoubtful || !others.doubtful.has(other)) redo(other);
       visit(line, index, isRow);
       this.forget(isRow ? 'sources' : 'targets');
     };
@@ -101,8 +101,8 @@ export class Table extends PlaceCells {
   }
 
   /** For stops with no route between the places where they snapped: the leg once they have moved as a route's would. */
-  afterMoving(from: Stop, to: Stop): Leg | undefined {
-    if (!this.isMovable(from) && !this.isMovable(to)) return undefined;
+  private afterMoving(from: Stop, to: Stop): Leg | undefined {
+    if (!from.isMovable && !to.isMovable) return undefined;
     const stops = [from, to];
     let ends = [from.place, to.place];
     const links = {
@@ -127,15 +127,6 @@ export class Table extends PlaceCells {
     this[side].clear();
     this.scratch[side].clear();
     this.lazyLoose?.[side].clear();
-  }
-
-  private isMovable(stop: Stop): boolean {
-    const { place } = stop;
-    return remember(
-      this.mayMove,
-      stop,
-      () => stop.offFragment(place) !== place || stop.openChoices(place, 0)[0] !== place,
-    );
   }
 
   private get loose(): PlaceCells {

@@ -1,5 +1,6 @@
 import { INFINITE } from '../cost/cost-model.js';
 import { NONE, roadOf, type Vertex } from '../map/ids.js';
+import { edgesOf } from '../map/stretch.js';
 import { arrivalsAt, departuresFrom, exitsFrom } from '../queries/calls.js';
 import { sourceFor, startsOf, targetsFor } from '../queries/leg-ends.js';
 import type { Query } from '../queries/query.js';
@@ -30,13 +31,15 @@ function isCutOff(query: Query, place: Place, side: 'sources' | 'targets'): bool
 }
 
 /**
- * A stop that no road joins to the network moves for every leg whose other end is clear of fragments.
+ * A stop that is shut, or that no road joins to the network, moves to one place for nearly every leg.
  * Moving it beforehand spares each of its cells from finding that out.
  */
 export class UsualPlaces {
   readonly places: Place[];
-  /** The indexes of the stops that are not clear of fragments. */
-  readonly nearFragments = new Set<number>();
+  /** The indexes of the stops that may stay put for another such: those by a fragment, and those at a shut junction. */
+  readonly doubtful = new Set<number>();
+  hasMovedOffClosures = false;
+  private readonly byFragment = new Set<number>();
 
   constructor(
     private readonly query: Query,
@@ -46,16 +49,29 @@ export class UsualPlaces {
     this.places = stops.map(({ place }) => place);
     this.places.forEach((place, stop) => {
       const roads = place.junction === NONE ? [place.road] : exitsFrom(graph, place).map(roadOf);
-      if (roads.some((road) => index.isFragment(road))) this.nearFragments.add(stop);
+      if (roads.some((road) => index.isFragment(road))) this.byFragment.add(stop);
+      if (this.byFragment.has(stop) || (place.junction !== NONE && stops[stop].isMovable)) this.doubtful.add(stop);
     });
   }
 
-  moveOffFragments(side: 'sources' | 'targets', others: UsualPlaces, moves: Map<Stop, Place>): void {
-    if (others.nearFragments.size === others.places.length) return;
-    for (const index of this.nearFragments) {
-      const stop = this.stops[index];
-      const moved = stop.offFragment(stop.place);
-      if (moved !== stop.place && isCutOff(this.query, stop.place, side)) moves.set(stop, (this.places[index] = moved));
-    }
+  move(side: 'sources' | 'targets', others: UsualPlaces, moves: Map<Stop, Place>): void {
+    if (others.doubtful.size === others.places.length) return;
+    this.stops.forEach((stop, index) => {
+      const moved = this.byFragment.has(index) ? this.offFragment(stop, side) : this.offClosure(stop);
+      if (moved !== stop.place) moves.set(stop, (this.places[index] = moved));
+    });
+  }
+
+  private offFragment(stop: Stop, side: 'sources' | 'targets'): Place {
+    const moved = stop.offFragment(stop.place);
+    return moved !== stop.place && isCutOff(this.query, stop.place, side) ? moved : stop.place;
+  }
+
+  private offClosure(stop: Stop): Place {
+    const { place } = stop;
+    const mayBeShut = place.junction !== NONE || edgesOf(place.road).some((edge) => this.query.costs.shuts(edge, 0, 1));
+    const moved = mayBeShut ? (stop.openChoices(place, 0).at(0) ?? place) : place;
+    this.hasMovedOffClosures ||= moved !== place;
+    return moved;
   }
 }

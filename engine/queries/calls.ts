@@ -21,6 +21,8 @@ export interface Departure extends Spot {
 
 /** One way of calling at a stop: a vehicle that comes by any of the arrivals may leave by any of the departures. */
 export interface Call {
+  /** Whether it takes every direction that the place has. */
+  isFree: boolean;
   arrivals: Spot[];
   departures(elapsed: number): Departure[];
 }
@@ -77,7 +79,11 @@ function isCutShort(costs: LiveCosts, spot: Spot, elapsed: number): boolean {
 
 /** As at the first or last stop of a route, where every direction is open. */
 export function freeCall(costs: LiveCosts, place: Place): Call {
-  return { arrivals: arrivalsAt(costs, place), departures: (elapsed) => departuresFrom(costs, place, elapsed) };
+  return {
+    isFree: true,
+    arrivals: arrivalsAt(costs, place),
+    departures: (elapsed) => departuresFrom(costs, place, elapsed),
+  };
 }
 
 export function callsOnTheWay(costs: LiveCosts, place: Place, turnAtStops: boolean): Call[] {
@@ -87,6 +93,7 @@ export function callsOnTheWay(costs: LiveCosts, place: Place, turnAtStops: boole
   const isAtBarrier = place.junction !== NONE && free.arrivals.some(({ vertex }) => costs.base.endsAtBarrier(vertex));
   if (mayTurn && !isAtBarrier) return [free];
   return free.arrivals.map((spot) => ({
+    isFree: false,
     arrivals: [spot],
     departures(elapsed) {
       const back = reverseOf(costs.graph.turns.vertexEdge[spot.vertex]);

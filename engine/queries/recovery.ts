@@ -103,7 +103,7 @@ export function planWithRecovery(
   stops: Stop[],
 ): { trip: Trip; planner: TripPlanner } {
   const trip = planner.plan(
-    stops.map(({ place }) => place),
+    stops.map(({ settledPlace }) => settledPlace),
     (leg, ends, before) => {
       const failed = new FailedLeg(query, planner, ends, before);
       const ownStops = stops.slice(leg, leg + 2);

@@ -60,18 +60,27 @@ function describe(query: Query, trip: Trip, log: TripLog, notices: Notice[]): Ro
 export const turnsAtStops = ({ vehicle }: Query, { turnAtStops }: Options): boolean =>
   turnAtStops ?? vehicle.type !== 'truck';
 
+export function planThrough(
+  query: Query,
+  stops: Stop[],
+  options: Options,
+  search: Search,
+): { trip: Trip; planner: TripPlanner } {
+  const rules = {
+    turnAtStops: turnsAtStops(query, options),
+    horizonMs: query.map.horizonMs,
+    stopsMs: stops.map(({ point }) => Math.round(1000 * (point.stopSeconds ?? 0))),
+  };
+  return planWithRecovery(query, new TripPlanner(query.costs, search, rules), stops);
+}
+
 /** The route without its geometry, which goes into `line` so that each caller can write it in its own form. */
 export function routeThrough(query: Query, stops: Stop[], options: Options, line: Line | undefined): Route {
-  const { map, searches } = query;
+  const { searches } = query;
   const { algorithm, heuristicWeight = 1, currentWays, rerouteMargin = 0 } = options;
   const stats: Stats = { algorithm: algorithm === 'auto' ? 'hierarchy' : algorithm, settled: 0 };
   const search = searches.search(algorithm, heuristicWeight);
-  const first = new TripPlanner(query.costs, options.stats ? counting(search, stats) : search, {
-    turnAtStops: turnsAtStops(query, options),
-    horizonMs: map.horizonMs,
-    stopsMs: stops.map(({ point }) => Math.round(1000 * (point.stopSeconds ?? 0))),
-  });
-  const { planner, trip: best } = planWithRecovery(query, first, stops);
+  const { planner, trip: best } = planThrough(query, stops, options, options.stats ? counting(search, stats) : search);
   let trip = best;
 
   const notices: Notice[] = [];

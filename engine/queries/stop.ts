@@ -12,7 +12,11 @@ export type StopKind = 'point' | 'source' | 'target';
 export class Stop {
   /** What shuts the road where it lay, once it has been offered other places for that. */
   shutBy?: Cause[];
+  /** Where planning starts from. A tour moves its stops before it orders them. */
+  settledPlace: Place;
   private open?: Place[];
+  private openAt?: number;
+  private knownMovable?: boolean;
   private mainland?: Place | null;
   private looked?: { place: Place; elapsed: number; isShut: boolean };
 
@@ -22,7 +26,15 @@ export class Stop {
     readonly index: number,
     readonly kind: StopKind,
     readonly place: Place,
-  ) {}
+  ) {
+    this.settledPlace = place;
+  }
+
+  /** At departure. */
+  get isMovable(): boolean {
+    const { place } = this;
+    return (this.knownMovable ??= this.offFragment(place) !== place || this.openChoices(place, 0)[0] !== place);
+  }
 
   /** As messages call it. */
   get name(): string {
@@ -31,7 +43,8 @@ export class Stop {
 
   /** The place itself, unless that is on a fragment and there is a better one. */
   offFragment(place: Place): Place {
-    if (!this.query.map.index.isFragment(place.road)) return place;
+    // One that has moved off a closure goes on down its open places, or it could move back and forth for ever.
+    if (!this.query.map.index.isFragment(place.road) || this.open?.includes(place)) return place;
     if (this.mainland === undefined) this.mainland = this.query.snapper.offFragment(toPosition(this.point)) ?? null;
     return this.mainland ?? place;
   }
@@ -43,7 +56,9 @@ export class Stop {
     if (this.looked?.place !== place || this.looked.elapsed !== elapsed) {
       const causes = causesAround(this.query, place, elapsed);
       this.looked = { place, elapsed, isShut: causes.length > 0 };
-      if (this.looked.isShut) [this.shutBy, this.open] = [causes, openPlacesNear(this.query, this.point, elapsed)];
+      if (this.looked.isShut) this.shutBy = causes;
+      if (this.looked.isShut && this.openAt !== elapsed)
+        [this.open, this.openAt] = [openPlacesNear(this.query, this.point, elapsed), elapsed];
     }
     return this.looked.isShut && this.open ? this.open : [place];
   }

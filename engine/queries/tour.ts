@@ -1,101 +1,85 @@
-import { INFINITE } from '../cost/cost-model.js';
 import { MilepostError } from '../errors.js';
-import { Table } from '../matrix/table.js';
-import { bestOrder, type TourProblem } from '../tour/order.js';
-import { callsOnTheWay } from './calls.js';
+import { bestOrder } from '../tour/order.js';
 import type { Line } from './line.js';
 import { type Engine, Query } from './query.js';
 import type { TourOptions } from './requests.js';
-import type { Route, Tour } from './responses.js';
-import { routeThrough, turnsAtStops } from './route.js';
+import type { Tour } from './responses.js';
+import { planThrough, routeThrough, turnsAtStops } from './route.js';
 import type { Stop } from './stop.js';
+import { TourCosts } from './tour-costs.js';
+import type { Trip } from './trip.js';
 
-/** The costs between all ways of calling at the stops, of which the first and the last are the tour's ends. */
-function problemOf(query: Query, stops: Stop[], turnAtStops: boolean): TourProblem {
-  const table = new Table(query);
-  const { cells } = table;
-  const callsByStop = stops.map(({ place }, index) => {
-    const calls = index > 0 && index < stops.length - 1 ? callsOnTheWay(cells.costs, place, turnAtStops) : [];
-    const isFree = calls.length === 0 || (calls.length === 1 && turnAtStops);
-    return isFree
-      ? [{ from: table.source(place), to: table.target(place) }]
-      : calls.map((call) => ({
-          from: cells.source(place, call.departures(0)),
-          to: cells.target(place, call.arrivals),
-        }));
-  });
-  const calls = callsByStop.flat();
-  const count = calls.length;
-  const places = calls.map(({ from }) => from.place);
-  const costs = new Float64Array(count * count);
-  cells.forEachLine(
-    { places, endAt: (call) => calls[call].from },
-    { places, endAt: (call) => calls[call].to },
-    (line, row) => {
-      line.cost.forEach((cost, column) => (costs[row * count + column] = cost < INFINITE ? cost : Infinity));
-    },
-  );
-
-  const firstCall = new Int32Array(stops.length + 1);
-  callsByStop.forEach(({ length }, stop) => (firstCall[stop + 1] = firstCall[stop] + length));
-  // Where no way of calling joins two stops, the route will move one of them if it can.
-  for (let from = 0; from < stops.length; from++) {
-    const rows = callsByStop[from].map((_, call) => (firstCall[from] + call) * count);
-    for (let to = 0; to < stops.length; to++) {
-      if (costs[rows[0] + firstCall[to]] < Infinity) continue;
-      const block = rows.map((row) => costs.subarray(row + firstCall[to], row + firstCall[to + 1]));
-      if (block.some((part) => part.some((cost) => cost < Infinity))) continue;
-      const cost = table.afterMoving(stops[from], stops[to])?.cost ?? Infinity;
-      for (const part of block) part.fill(cost);
-    }
+function unlessNoRoute<Result>(plan: () => Result): Result | MilepostError {
+  try {
+    return plan();
+  } catch (error) {
+    if (error instanceof MilepostError && error.code === 'no_route') return error;
+    throw error;
   }
-  return { firstCall, costs };
 }
 
-/** Stops that cannot lie between the tour's ends. */
-function strandedStops({ firstCall, costs }: TourProblem, stops: Stop[]): Stop[] {
-  const count = firstCall[stops.length];
-  const isJoined = (call: number): boolean => costs[call] + costs[call * count + count - 1] < Infinity;
-  return stops.slice(1, -1).filter((_, index) => {
-    for (let call = firstCall[index + 1]; call < firstCall[index + 2]; call++) if (isJoined(call)) return false;
-    return true;
+function blaming({ message, details }: MilepostError, stops: Stop[]): MilepostError {
+  const points = stops.map(({ index }) => index);
+  return new MilepostError('no_route', message, { point: points[0], points, blockedBy: details.blockedBy });
+}
+
+type Planner = (stops: Stop[]) => Trip | MilepostError;
+
+/** Moves each stop that must move once and for all, so that the order is chosen for the places that are driven to. */
+function settle(stops: Stop[], plan: Planner): void {
+  const [start, end] = [stops[0], stops[stops.length - 1]];
+  const anchor = stops.find((stop) => !stop.isMovable);
+  for (const stop of stops.filter(({ isMovable }) => isMovable)) {
+    const trial = [
+      ...new Set([stop === end ? (anchor ?? start) : start, stop, stop === start ? (anchor ?? stops[1]) : end]),
+    ];
+    const trip = plan(trial);
+    if (!(trip instanceof MilepostError)) stop.settledPlace = trip.places[trial.indexOf(stop)];
+  }
+}
+
+/** Throws `no_route` for the stops that cannot be called at. */
+function orderOf(query: Query, stops: Stop[], plan: Planner, turnAtStops: boolean): Stop[] {
+  const [start, end] = [stops[0], stops[stops.length - 1]];
+  const middle = stops.slice(1, -1);
+  if (middle.length === 0) return stops;
+  const costs = new TourCosts(
+    query,
+    stops.map(({ settledPlace }) => settledPlace),
+    turnAtStops,
+  );
+  const failures = new Map<Stop, MilepostError>();
+  middle.forEach((stop, index) => {
+    if (costs.isJoined(index + 1)) return;
+    const trip = plan([start, stop, end]);
+    if (trip instanceof MilepostError) failures.set(stop, trip);
+    else costs.guessLegsOf(index + 1);
   });
+  const [first] = failures.values();
+  if (failures.size === 0) return bestOrder(costs)?.map((stop) => stops[stop]) ?? stops;
+
+  const direct = plan([start, end]);
+  if (direct instanceof MilepostError) throw blaming(direct, [end]);
+  // If several stops and all of them are cut off, it is the start that is.
+  throw blaming(first, failures.size > 1 && failures.size === middle.length ? [start] : [...failures.keys()]);
 }
 
 export function findTour(engine: Engine, options: TourOptions, line: Line | undefined): Tour {
   const query = new Query(engine, options, options.points);
-  const stops = options.roundTrip ? [...query.stops, query.stops[0]] : query.stops;
-  const [start, end] = [stops[0], stops[stops.length - 1]];
-  const route = (inOrder: Stop[], culprits: Stop[] = []): Route => {
-    try {
-      return routeThrough(query, inOrder, options, line);
-    } catch (error) {
-      if (!(error instanceof MilepostError) || error.code !== 'no_route') throw error;
-      const { leg, blockedBy } = error.details as { leg: number; blockedBy: unknown };
-      const blamed = culprits.length > 0 ? culprits : [inOrder[inOrder[leg + 1] === end ? leg : leg + 1]];
-      const points = blamed.map(({ index }) => index);
-      throw new MilepostError('no_route', error.message, { point: points[0], points, blockedBy });
-    }
-  };
+  const stops = options.roundTrip ? [...query.stops, ...query.snap(options.points.slice(0, 1), 'point')] : query.stops;
+  const plan: Planner = (some) =>
+    unlessNoRoute(() => planThrough(query, some, options, query.searches.search('auto')).trip);
+  settle(stops, plan);
+  const best = orderOf(query, stops, plan, turnsAtStops(query, options));
 
-  const problem = problemOf(query, stops, turnsAtStops(query, options));
-  const stranded = strandedStops(problem, stops);
-  const order = stranded.length === 0 ? bestOrder(problem) : undefined;
-  if (order) {
-    const inOrder = order.map((stop) => stops[stop]);
-    return { ...route(inOrder), order: inOrder.slice(0, query.stops.length).map(({ index }) => index) };
+  // A road may shut before the best order gets to it, and be open to another.
+  const reversed = [best[0], ...best.slice(1, -1).reverse(), best[best.length - 1]];
+  const errors: MilepostError[] = [];
+  for (const inOrder of [best, reversed, stops]) {
+    const route = unlessNoRoute(() => routeThrough(query, inOrder, options, line));
+    if (route instanceof MilepostError) errors.push(route);
+    else return { ...route, order: inOrder.slice(0, query.stops.length).map(({ index }) => index) };
   }
-
-  // A route says what is in the way. If several stops and all of them are cut off, it is the start that is.
-  const isStartCutOff = stranded.length > 1 && stranded.length === stops.length - 2 && start === end;
-  if (start !== end) route([start, end], [end]);
-  if (stranded.length > 0) route([start, stranded[0], end], isStartCutOff ? [start] : stranded);
-  const advice = 'One-way streets, limits or closures keep some of them apart. Try fewer points, or another time.';
-  throw new MilepostError(
-    'no_route',
-    `No order was found in which a ${query.vehicle.type} can call at all points. ${advice}`,
-    {
-      blockedBy: [],
-    },
-  );
+  const leg = errors[0].details.leg as number;
+  throw blaming(errors[0], [best[leg > 0 && leg === best.length - 2 ? leg : leg + 1]]);
 }

@@ -307,3 +307,15 @@ describe('rerouting', () => {
     ]).toEqual(['cd', 'ab']);
   });
 });
+
+test('a stop that has moved off a closure to a street with no way out goes on to the next open place', async () => {
+  const picture = `
+    a-------b---c---p---d---e
+            |       s
+            g-------h`;
+  const far = { x: { lat: 50, lon: 8.9 }, y: { lat: 50, lon: 9.1 } };
+  const map = await draw(picture, { 'xa ab bc cd de ey': {}, bghs: { oneway: 'yes' } }, { at: far });
+  await map.closures.add({ way: map.wayId('cd') });
+  expect(map.path('ap')).toBe('abghs');
+  expect(map.route('apa')).toMatchObject({ notices: [{ code: 'point_moved', point: 1 }] });
+});

@@ -59,6 +59,18 @@ test('takes in a private road, and not what lies beyond it', async () => {
   expect(lettersIn(map, 'a', { distances: 0.6 })[0]).toMatch(/^abe?m$/);
 });
 
+test.each(['from', 'to'])(
+  '%s a point, it takes in a street behind a local road, and the road behind the point',
+  async (direction) => {
+    const picture = `
+    x-----------------------------------a---b---c---d`;
+    const map = await draw(picture, { 'xa ab cd': {}, bc: { access: 'destination' } });
+    expect(lettersIn(map, 'a', { minutes: 1, direction })).toEqual(['abcd']);
+    const ring = await draw('a-------q-------p-------b\n\n\n\n\nd-----------------------c', { abcda: ONEWAY });
+    expect(lettersIn(ring, direction === 'from' ? 'p' : 'q', { minutes: 30, direction })).toEqual(['abcdpq']);
+  },
+);
+
 test('keeps a hole for a street that is not reached, and none for a park', async () => {
   const picture = `
     a-------b

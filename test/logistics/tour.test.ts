@@ -3,7 +3,7 @@ import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { seededRandom } from '../../bench/trips.js';
 import { importMap, openMap } from '../../index.js';
 import { mayDrive } from '../support/car-rules.js';
-import { draw, importExtract, ONEWAY, routeOrCode } from '../support/draw.js';
+import { draw, importExtract, ONEWAY, routeOrCode, squareAround } from '../support/draw.js';
 import { between } from '../support/geometry.js';
 import { serve } from '../support/http.js';
 import { randomMap } from '../support/random-map.js';
@@ -70,6 +70,34 @@ test.each([
     points: stops.includes('f') ? [1, 2] : [point],
     blockedBy: [{ tag: 'maxheight' }],
   });
+});
+
+test('a closure that ends before the vehicle gets there, or begins after, does not stop a tour', async () => {
+  const map = await draw('a---p---b---c---q---d', 'ab bc cd', { scale: 100 });
+  const tour = (stops, options) => map.router.tour({ points: pointsOf(map, stops), departAt, ...options });
+  await map.closures.put('works', { way: map.wayId('bc'), until: '2027-03-06T12:01' });
+  expect([tour('ad', { roundTrip: false }).distance, tour('aqp').distance]).toEqual([2, 3.2]);
+});
+
+test('stops that must move off a closure and a fragment settle, and the order is the best for where they are', async () => {
+  const router = openMap(sample, { closures: join(scratchFolder(), 'closures.sqlite') });
+  const random = seededRandom(11);
+  const somePoint = () => ({ lat: 60.164 + 0.014 * random(), lon: 24.935 + 0.02 * random() });
+  let movedCount = 0;
+  for (let round = 0; round < 150; round++) {
+    const points = Array.from({ length: 4 }, somePoint);
+    await router.closures.put('works', { geometry: squareAround(points[1], 80) }).catch(() => undefined);
+    const options = { departAt, geometry: false, vehicle: round % 2 ? 'van' : { type: 'truck', length: 8, weight: 7 } };
+    const tour = routeOrCode({ route: router.tour }, { points, roundTrip: false, ...options });
+    if (!tour.order) continue;
+    if (tour.notices.some(({ closures }) => closures)) movedCount++;
+    const [start, first, second, end] = tour.points.map(({ lat, lon }) => ({ lat, lon }));
+    const other = routeOrCode(router, { points: [start, second, first, end], ...options });
+    // A stop's position is rounded, and one at the end of a closure may have to move again.
+    if (other.notices?.length === 0) expect(other.cost).toBeGreaterThan(tour.cost - 50);
+  }
+  expect(movedCount).toBeGreaterThan(50);
+  router.close();
 });
 
 test('500 stops on the sample are ordered over HTTP as by the library, and 501 are refused', async () => {

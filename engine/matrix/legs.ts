@@ -5,7 +5,7 @@ import { type Buckets, ENDS_PER_BLOCK } from './buckets.js';
 import { type HubRange, type Hubs, type Leg, UNKNOWN } from './hubs.js';
 
 /** The legs between one passing end and each end in the buckets: a row of a matrix, or a column. */
-export class Line {
+export class Legs {
   /** INFINITE where there is no route. */
   readonly cost: Int32Array;
   readonly meters: Float64Array;
