@@ -15,7 +15,7 @@ import type { Trips } from './trips.js';
 
 /** The points a side, and the matrices in a round. */
 const MATRICES = [
-  [25, 150],
+  [25, 400],
   [100, 20],
   [1000, 1],
 ];

@@ -3,7 +3,8 @@ import type { Graph } from '../map/graph.js';
 import { type Edge, roadOf, type Turn, type Vertex } from '../map/ids.js';
 import { CLOSED, FREE, LOCAL } from './access.js';
 import type { Avoidable } from './avoid.js';
-import { ALL_TIME, type Window } from './judge.js';
+import { ALL_TIME, Judge, type Window } from './judge.js';
+import { paceAlong } from './speed.js';
 import { angleDelayMs } from './turn-delay.js';
 import type { Family, Vehicle } from './vehicle.js';
 import { type RoadVerdict, roadVerdicts, type TurnVerdict, type VerdictTable } from './verdicts.js';
@@ -203,9 +204,10 @@ export class CostModel {
 
   private findLeastMsPerMeter(): number {
     let least = Infinity;
-    for (let profile = 0; profile < 2 * this.graph.facts.roadFacts.length; profile++) {
-      const { access, msPerMeter } = this.verdicts.get(profile);
-      if (access !== CLOSED) least = Math.min(least, msPerMeter);
+    // Without regard to access, which takes far longer to judge.
+    for (const road of this.graph.facts.roadFacts) {
+      const judge = new Judge(this.vehicle, road.timeZone, ALL_TIME);
+      for (const direction of road.directions) least = Math.min(least, paceAlong(road, direction, judge).msPerMeter);
     }
     for (const live of this.liveMsPerMeter ?? []) if (live > 0 && live < least) least = live;
     return least;

@@ -113,7 +113,7 @@ export function paceAlong(road: RoadFacts, { speedLimit }: DirectionFacts, judge
     const byLaw = type === 'truck' ? truckLimitKmh(road) : Infinity;
     const isSigned = (own: SpeedLimit, limit: SpeedLimit): own is number => typeof own === 'number' && own !== limit;
     // A sign for this kind of vehicle replaces the country's limit for it.
-    const hasOwnSign = JSON.stringify(speedLimit[type]) !== JSON.stringify(speedLimit.car);
+    const hasOwnSign = type !== 'car' && JSON.stringify(speedLimit[type]) !== JSON.stringify(speedLimit.car);
     const ownLimits = hasOwnSign
       ? limitsUnder(speedLimit[type], judge).flatMap((own) =>
           general.map((limit) => (isSigned(own, limit) ? own : byLaw)),

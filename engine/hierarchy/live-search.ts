@@ -1,3 +1,4 @@
+import { INFINITE } from '../cost/cost-model.js';
 import type { RoadMap } from '../map/road-map.js';
 import type { AStar, Bound } from '../search/astar.js';
 import type { BackwardSearch } from '../search/backward.js';
@@ -92,7 +93,10 @@ export class LiveSearch {
   /** A lower bound's best path is the true best if it really costs what the bound says. */
   private certain(problem: Problem, { live }: Weights): Outcome | undefined {
     if (!live?.metric || !live.isBoundFor(problem, 0)) return undefined;
-    const outcome = this.query.search(problem, this.terminals(problem, live), live.metric);
+    const terminals = this.terminals(problem, live);
+    const outcome: Outcome = terminals.every(({ cost }) => cost === INFINITE)
+      ? { path: undefined, settled: 0, algorithm: 'hierarchy' }
+      : this.query.search(problem, terminals, live.metric);
     const { path } = outcome;
     if (!live.isBoundFor(problem, path?.cost ?? problem.ceiling)) return undefined;
     const isTrue =

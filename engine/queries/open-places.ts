@@ -1,9 +1,9 @@
 // Where a stop may go when it lies on a closed stretch.
 import type { LiveCosts } from '../cost/live-costs.js';
 import { toPosition } from '../geo.js';
-import { type Edge, NONE } from '../map/ids.js';
+import { type Edge, NONE, type Road } from '../map/ids.js';
 import type { Projection } from '../map/road-index.js';
-import { alongEdge, edgesOf, metersBetween, projectionAt, reversed, shareOf, type Stretch } from '../map/stretch.js';
+import { alongEdge, edgesOf, metersBetween, projectionAt, reversed, type Stretch } from '../map/stretch.js';
 import { exitsFrom } from './calls.js';
 import { distinct, obstaclesOn } from './obstacles.js';
 import type { Query } from './query.js';
@@ -12,18 +12,20 @@ import type { Cause } from './responses.js';
 import { MAX_SNAP_METERS, type Place } from './snap.js';
 
 const MOST_PLACES = 12;
+/** Places on one road that are closer than one of these are one place. */
+const SHARE_STEPS = 1e6;
 const FIRST_RADIUS_METERS = 125;
 /** The share of a road, each side of a place, that must be open for a vehicle to get there. */
 const ELBOW_ROOM = 1e-6;
 
 function approachesTo({ graph, base }: LiveCosts, place: Place): Stretch[] {
-  return exitsFrom(graph, place)
-    .flatMap((exit) => {
-      const at = place.junction === NONE ? alongEdge(exit, place.share) : 0;
-      const out = { edge: exit, from: at, to: at + ELBOW_ROOM };
-      return [out, reversed(out)];
-    })
-    .filter(({ edge }) => base.isOpen(edge));
+  const approaches: Stretch[] = [];
+  for (const exit of exitsFrom(graph, place)) {
+    const at = place.junction === NONE ? alongEdge(exit, place.share) : 0;
+    const out = { edge: exit, from: at, to: at + ELBOW_ROOM };
+    approaches.push(out, reversed(out));
+  }
+  return approaches.filter(({ edge }) => base.isOpen(edge));
 }
 
 function allCausesAround(query: Query, place: Place, elapsed: number): Cause[] {
@@ -42,6 +44,12 @@ export const areasAround = (query: Query, place: Place): Cause[] =>
   allCausesAround(query, place, 0).filter(({ kind }) => kind === 'avoid');
 
 function isShut(costs: LiveCosts, place: Place, elapsed: number): boolean {
+  // Most places are far from any closure, and this tells so at once.
+  if (
+    place.junction === NONE &&
+    edgesOf(place.road).some((edge) => costs.base.isOpen(edge) && !costs.shuts(edge, 0, 1))
+  )
+    return false;
   return approachesTo(costs, place).every(({ edge, from, to }) => costs.shuts(edge, from, to, elapsed));
 }
 
@@ -62,25 +70,36 @@ export function openPlacesNear({ map, snapper, costs }: Query, point: Point, ela
   const hasOpenPart = (edge: Edge): boolean =>
     costs.base.isOpen(edge, costs.timeAt(elapsed)) &&
     !costs.stretchesOn(edge, 0, 1, elapsed).some(({ from, to, effect }) => effect.shuts && from === 0 && to === 1);
-  const spotsOn = (nearest: Projection): Projection[] => {
-    const ends = edgesOf(nearest.road).flatMap((edge) =>
-      costs.stretchesOn(edge, 0, 1, elapsed).flatMap(({ from, to }) => [alongEdge(edge, from), alongEdge(edge, to)]),
-    );
-    return [nearest, ...ends.map((share) => projectionAt(nearest.road, share, roads))];
+  const closureEndsOn = (road: Road): Projection[] => {
+    const ends: Projection[] = [];
+    for (const edge of edgesOf(road)) {
+      for (const { from, to } of costs.stretchesOn(edge, 0, 1, elapsed)) {
+        for (const share of [from, to]) {
+          const end = projectionAt(road, alongEdge(edge, share), roads);
+          end.offsetMeters = metersBetween(position, map.index.positionOf(end));
+          ends.push(end);
+        }
+      }
+    }
+    return ends;
   };
 
   for (let radius = FIRST_RADIUS_METERS; ; radius *= 2) {
-    const places = map.index
-      .within(position, radius)
-      .filter(({ road }) => edgesOf(road).some(hasOpenPart))
-      .flatMap(spotsOn)
-      .map((spot) => ({ ...spot, offsetMeters: metersBetween(position, map.index.positionOf(spot)) }))
-      .filter(({ offsetMeters }) => offsetMeters <= radius)
-      .sort((a, b) => snapper.score(a) - snapper.score(b));
-    const open = new Map<string, Place>();
-    for (const spot of places) {
+    const spots: { spot: Projection; score: number }[] = [];
+    for (const nearest of map.index.within(position, radius)) {
+      if (!edgesOf(nearest.road).some(hasOpenPart)) continue;
+      for (const spot of [nearest, ...closureEndsOn(nearest.road)]) {
+        if (spot.offsetMeters <= radius) spots.push({ spot, score: snapper.score(spot) });
+      }
+    }
+    spots.sort((a, b) => a.score - b.score);
+    const open = new Map<number, Place>();
+    for (const { spot } of spots) {
       const place = snapper.place(spot);
-      const key = place.junction === NONE ? `${place.road} ${shareOf(spot, roads).toFixed(6)}` : String(place.junction);
+      const key =
+        place.junction === NONE
+          ? place.road * SHARE_STEPS + Math.round(place.share * (SHARE_STEPS - 1))
+          : ~place.junction;
       if (!open.has(key) && !isShut(costs, place, elapsed)) open.set(key, place);
       if (open.size === MOST_PLACES) break;
     }

@@ -76,12 +76,16 @@ export interface Links {
 
 /** New places for the ends of a leg that has no route, where the rules allow it. Routes and matrices share this. */
 export function moveEnds({ snapper }: Query, stops: Stop[], ends: Place[], links: Links): Place[] | undefined {
-  const distance = ([from, to]: Place[]): number => snapper.score(from) + snapper.score(to);
-  const newPairs = ([froms, tos]: Place[][]): Place[][] =>
-    froms
-      .flatMap((from) => tos.map((to) => [from, to]))
-      .filter(([from, to]) => from !== ends[0] || to !== ends[1])
-      .sort((a, b) => distance(a) - distance(b));
+  const newPairs = ([froms, tos]: Place[][]): Place[][] => {
+    const pairs: { pair: Place[]; distance: number }[] = [];
+    for (const from of froms) {
+      for (const to of tos) {
+        if (from !== ends[0] || to !== ends[1])
+          pairs.push({ pair: [from, to], distance: snapper.score(from) + snapper.score(to) });
+      }
+    }
+    return pairs.sort((a, b) => a.distance - b.distance).map(({ pair }) => pair);
+  };
 
   const offFragments = newPairs(ends.map((end, side) => [...new Set([end, stops[side].offFragment(end)])]));
   if (offFragments.length > 0 && !links.isLoose()) {
