@@ -38,14 +38,15 @@ function asking(
   };
 }
 
-/** Points that can all be reached from each other. */
+/** A depot, and points that have a route from it and back. */
 function connectedStops(router: Router, trips: Trips, count: number): Point[] {
-  const points = trips.points(2 * count);
-  const { durations } = router.matrix({ sources: points });
-  const joined = durations.map((row, from) =>
-    points.filter((_, to) => row[to] !== null && durations[to][from] !== null),
-  );
-  return joined.reduce((most, some) => (some.length > most.length ? some : most)).slice(0, count);
+  for (;;) {
+    const [depot, ...others] = trips.points(2 * count);
+    const stops = others.filter((stop) =>
+      unlessNoRoute(() => router.route({ points: [depot, stop, depot], geometry: false })),
+    );
+    if (stops.length >= count) return [depot, ...stops].slice(0, count);
+  }
 }
 
 /** Fails on a served cell that is not what the route between its points gives, unless a rule changes on the way. */

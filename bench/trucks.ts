@@ -53,7 +53,7 @@ export async function benchTrucks(map: string, trips: Trips, valhalla: Valhalla 
 
   const matrix: Work = ({ points, vehicle }) => router.matrix({ sources: points, vehicle });
   const peerMatrix: Work = ({ points, vehicle }) => peer?.matrix(points, vehicle);
-  const [recurring] = await race([timeEach(matrix)], jobs(5, 100, trips.truck()), { warmUpRounds: 2, rounds: 7 });
+  const [recurring] = await race([timeEach(matrix)], jobs(10, 100, trips.truck()), { warmUpRounds: 5, rounds: 7 });
   // A top speed of its own makes each truck unlike any before it, even where the map's limits would not.
   const unseen = (): Job[] => jobs(1, 100, { ...trips.truck(), topSpeed: 85 + 5 * trips.random() })();
   const peerMs = await compare('Truck matrix, 100 x 100, a new truck', matrix, peerMatrix, unseen, {

@@ -9,6 +9,8 @@ export interface Metric {
   weight: Int32Array;
   /** Two entries an arc: the arcs that it joins, in driving order, or NONE and the turn that it stands for. Empty in a metric that is only a bound. */
   parts: Int32Array;
+  /** By arc: 1 where a matrix has added up its length and duration. A patch clears the rows that it redoes. */
+  isTotalled?: Uint8Array;
 }
 
 /** Batches that each take well under a millisecond. */

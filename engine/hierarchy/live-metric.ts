@@ -193,7 +193,7 @@ export class LiveMetric implements EffectListener {
       // A map that never changes pays for no patcher.
       const patcher = (this.patcher ??= new Patcher(map.hierarchy, yield* lowerRowsOf(map.hierarchy), metric));
       if (this.unpatched.length === 0) patcher.step(this.costs);
-      for (const edge of this.unpatched.splice(-EDGES_PER_BATCH)) patcher.touch(map.graph, edge);
+      else for (const edge of this.unpatched.splice(-EDGES_PER_BATCH)) patcher.touch(map.graph, edge);
       if (!(this.isSettled as boolean)) yield;
     }
     if (this.isTooHigh) this.findValidity();

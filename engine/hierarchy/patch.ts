@@ -83,6 +83,7 @@ export class Patcher {
       weight[arc] = INFINITE;
     }
     this.weigh(row, costs);
+    this.metric.isTotalled?.fill(0, firstArc[row], firstArc[row + 1]);
     for (let arc = firstArc[row]; arc < firstArc[row + 1]; arc++) {
       if (weight[arc] !== this.oldWeights[arc - firstArc[row]]) this.enqueueAbove(row, arc);
     }

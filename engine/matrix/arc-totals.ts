@@ -16,12 +16,13 @@ export class ArcTotals {
   ) {
     this.parts = metric.parts;
     this.values = new Float64Array(this.parts.length);
-    this.isKnown = new Uint8Array(this.parts.length / 2);
+    this.isKnown = metric.isTotalled = new Uint8Array(this.parts.length / 2);
   }
 
-  /** For the costs at which the metric is held. A metric by distance outlives live speeds, and its durations do not. */
+  /** For the costs at which the metric is held. By distance, a duration can change where no patch sees it. */
   renew(costs: LiveCosts, version: number): this {
-    if (this.version !== NONE && (this.version !== version || costs.base !== this.costs.base)) this.isKnown.fill(0);
+    const hasChanged = this.version !== NONE && (this.version !== version || costs.base !== this.costs.base);
+    if (hasChanged && costs.base.objective === 'distance') this.isKnown.fill(0);
     [this.costs, this.version] = [costs, version];
     return this;
   }

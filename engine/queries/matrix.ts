@@ -73,9 +73,9 @@ export function findMatrix(engine: Engine, options: MatrixOptions): MatrixOfGrid
 
 function toRows({ values, width, stepsPerUnit }: Grid): (number | null)[][] {
   return Array.from({ length: values.length / width }, (_, row) => {
-    const cells: (number | null)[] = [];
-    for (let at = row * width; at < (row + 1) * width; at++)
-      cells.push(values[at] === NO_ROUTE ? null : values[at] / stepsPerUnit);
+    const cells = new Array<number | null>(width);
+    for (let column = 0, at = row * width; column < width; column++, at++)
+      cells[column] = values[at] === NO_ROUTE ? null : values[at] / stepsPerUnit;
     return cells;
   });
 }
