@@ -7,7 +7,8 @@ import { CostModel, type Objective } from './cost-model.js';
 import { VehicleClasses } from './vehicle-classes.js';
 import { CAR, type Family, type Vehicle } from './vehicle.js';
 
-const MOST_MODELS = 256;
+/** One that has judged a whole map takes a few megabytes, and a new one is cheap. */
+const MOST_MODELS = 32;
 
 export interface Traffic {
   /** Counts updates, from 1. */

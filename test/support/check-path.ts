@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { mayDrive } from './car-rules.js';
+import { isReverse, mayDrive } from './car-rules.js';
 import { metersBetween, shareAlong } from './geometry.js';
 
 const samePlace = (a, b) => Math.hypot(a.lat - b.lat, a.lon - b.lon) < 1.5e-7;
@@ -22,8 +22,12 @@ function segmentsUnder(line, ways, network) {
     for (const previous of readings) {
       for (let way = Math.max(0, previous.way); way < ways.length; way++) {
         const fitting = network.segmentsByWay.get(ways[way]).filter((segment) => carries(segment, step));
+        // Where a way doubles back on itself, going on along it looks just like turning round.
+        const onward = fitting.find(
+          (segment) => mayDrive(segment) && !(previous.segment && isReverse(previous.segment, segment)),
+        );
         if (fitting.length > 0 && !byWay.has(way))
-          byWay.set(way, { way, segment: fitting.find(mayDrive) ?? fitting[0], previous });
+          byWay.set(way, { way, segment: onward ?? fitting.find(mayDrive) ?? fitting[0], previous });
         if (way > previous.way && !hasNoLength(ways[way])) break;
       }
     }
