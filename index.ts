@@ -1,7 +1,6 @@
-import { z } from 'zod';
-import { fields, filePath } from './engine/queries/fields.js';
 import { validate } from './engine/queries/validate.js';
-import type { ImportOptions, ImportReport } from './importer/import-map.js';
+import type { ImportOptions } from './importer/options.js';
+import type { ImportReport } from './importer/report.js';
 
 export type { ClosureChange, Closures, FeedReport } from './engine/closures/api.js';
 export type { Closure } from './engine/closures/record.js';
@@ -19,22 +18,14 @@ export type {
 } from './engine/queries/requests.js';
 export type { Cause, Isochrone, Matrix, Nearest, Route, Tour } from './engine/queries/responses.js';
 export type { VehicleRequest } from './engine/queries/vehicle-request.js';
-export { openMap, type OpenOptions, type Router } from './engine/router.js';
+export type { MapChange } from './engine/atlas/watcher.js';
+export { type MapList, openMap, type OpenOptions, type Router, watchMaps, type WatchOptions } from './engine/router.js';
 export type { ImportOptions, ImportReport };
 
-const importOptions = fields(
-  {
-    out: filePath.optional(),
-    onProgress: z
-      .custom<ImportOptions['onProgress']>((value) => typeof value === 'function', 'Give a function.')
-      .optional(),
-  },
-  'an object of options, such as { out: "data/map.db" }',
-);
-
-/** Builds a map file from an OpenStreetMap extract. */
-export async function importMap(extract: string, options: ImportOptions = {}): Promise<ImportReport> {
+/** Builds one map file from OpenStreetMap extracts: paths, or addresses to download. */
+export async function importMap(extracts: string | string[], options: ImportOptions = {}): Promise<ImportReport> {
   // Loaded here, so that a program that only routes does not wait for the country borders.
+  const { extractList, importOptions } = await import('./importer/options.js');
   const importer = await import('./importer/import-map.js');
-  return importer.importMap(validate(filePath, extract), validate(importOptions, options));
+  return importer.importMap(validate(extractList, extracts), validate(importOptions, options));
 }

@@ -9,7 +9,7 @@ export function addClosureCommands(program: Command): void {
   const closures = program.command('closures').description('close, restrict and reopen roads');
   const command = (name: string, description: string): Command =>
     withClosureFile(
-      closures.command(name).description(description).argument('<map>', 'a map file, or a folder that holds one'),
+      closures.command(name).description(description).argument('<map>', 'a map file, or a folder of them'),
     );
 
   command('add', 'close or restrict a road')

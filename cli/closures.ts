@@ -7,7 +7,6 @@ import type { ClosureRequest } from '../engine/closures/schema.js';
 import { ATTRIBUTION } from '../engine/map/format.js';
 import { numbersFromText, pointFromText, valueFromText } from '../engine/queries/typed-text.js';
 import { openMap } from '../engine/router.js';
-import { findMap } from './find-map.js';
 import { readFeatures } from './json-file.js';
 import { pointsFrom } from './points.js';
 import { count, print, printJson } from './print.js';
@@ -21,7 +20,7 @@ async function withClosures(
   path: string | undefined,
   work: (closures: Closures) => unknown,
 ): Promise<void> {
-  const router = openMap(findMap(mapOrFolder), { closures: path });
+  const router = openMap(mapOrFolder, { closures: path });
   try {
     await work(router.closures);
   } finally {

@@ -9,7 +9,7 @@ const SAMPLE = fileURLToPath(new URL('../../data/helsinki.osm.pbf', import.meta.
 const MAP = join('data', 'helsinki.db');
 
 export async function runDemo(flags: ServeFlags): Promise<void> {
-  if (!existsSync(MAP)) await runImport(SAMPLE, { out: MAP });
-  const origin = await runServe(MAP, flags);
+  if (!existsSync(MAP)) await runImport([SAMPLE], { out: MAP });
+  const origin = await runServe([MAP], flags);
   print([`Try ${origin}/route?from=60.1699,24.9384&to=60.1756,24.9502`]);
 }

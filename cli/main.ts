@@ -28,19 +28,27 @@ const program = new Command('milepost').description('Exact, fast road routing on
 
 program
   .command('import')
-  .description('build a map file from an OpenStreetMap extract')
-  .argument('<extract>', 'an .osm.pbf file')
+  .description('build one map file from OpenStreetMap extracts')
+  .argument('<extracts...>', 'files or https:// addresses: PBF, OSM XML or Overpass JSON, plain or in gzip or bzip2')
   .option('--out <file>', 'the map file to write (default: data/<name>.db)')
+  .option('--bbox <west,south,east,north>', 'keep only the roads in this box')
+  .option('--polygon <file>', 'keep only the roads in these GeoJSON polygons')
+  .option('--country <code>', 'put all roads in this country, such as NL')
+  .option('--driving-side <side>', 'left or right, for all roads')
+  .option('--time-zone <name>', 'such as Europe/Amsterdam, for all roads')
+  .option('--regions <file>', 'GeoJSON polygons whose properties give a country, drivingSide or timeZone')
+  .option('--threads <count>', 'threads to work on (default: one a core for a large extract, up to 8)')
+  .option('--max-memory-megabytes <amount>', "refuse a region that needs more (default: the machine's memory)")
   .option('--json', 'print the report as JSON')
-  .action(async (extract: string, flags: ImportFlags) => {
-    await (await import('./import.js')).runImport(extract, flags);
+  .action(async (extracts: string[], flags: ImportFlags) => {
+    await (await import('./import.js')).runImport(extracts, flags);
   });
 
 withServerOptions(program.command('serve'))
   .description('answer routes over HTTP')
-  .argument('[map]', 'a map file, or a folder that holds one', 'data')
-  .action(async (map: string, flags: ServeFlags) => {
-    await (await import('./serve.js')).runServe(map, flags);
+  .argument('[maps...]', 'map files, or folders of them', ['data'])
+  .action(async (paths: string[], flags: ServeFlags) => {
+    await (await import('./serve.js')).runServe(paths, flags);
   });
 
 withRouteFlags(withQueryFlags(program.command('route')))
@@ -102,5 +110,5 @@ try {
   await program.parseAsync(process.argv.map((word) => (/^-[\d.]+ ?,/.test(word) ? ` ${word}` : word)));
 } catch (error) {
   printError(`error: ${messageOf(error)}`);
-  process.exitCode = 1;
+  process.exitCode ??= 1;
 }

@@ -3,7 +3,7 @@ import { messageOf } from '../engine/errors.js';
 import { fields } from '../engine/queries/fields.js';
 import { validate } from '../engine/queries/validate.js';
 import { nameVehicles, vehiclesByName } from '../engine/queries/vehicle-request.js';
-import { openMap, type OpenOptions, type Router } from '../engine/router.js';
+import type { OpenOptions } from '../engine/router.js';
 import { readJsonFile } from './json-file.js';
 
 export interface OpenFlags {
@@ -26,6 +26,6 @@ function readConfig(path: string): OpenOptions {
   return config as z.input<typeof configFile>;
 }
 
-export function openWith(path: string, { closures, config }: OpenFlags): Router {
-  return openMap(path, { ...(config !== undefined && readConfig(config)), closures });
+export function openOptionsFrom({ closures, config }: OpenFlags): OpenOptions {
+  return { ...(config !== undefined && readConfig(config)), closures };
 }

@@ -1,9 +1,9 @@
 import type { QueryRequest } from '../engine/queries/requests.js';
 import { setTypedOption } from '../engine/queries/typed-options.js';
-import type { Router } from '../engine/router.js';
+import { openMap, type Router } from '../engine/router.js';
 import type { Units } from '../engine/units.js';
 import { readFeatures } from './json-file.js';
-import { openWith } from './open.js';
+import { openOptionsFrom } from './open.js';
 
 export type QueryFlags = Record<string, string | string[] | boolean | undefined>;
 export type QueryOptions = QueryRequest & { units: Units };
@@ -32,7 +32,10 @@ export async function withQuery<Result>(
   work: (router: Router, options: QueryOptions) => Result | Promise<Result>,
 ): Promise<Result> {
   const options = optionsFrom(flags);
-  const router = openWith(map, { closures: closures as string | undefined, config: config as string | undefined });
+  const router = openMap(
+    map,
+    openOptionsFrom({ closures: closures as string | undefined, config: config as string | undefined }),
+  );
   try {
     return await work(router, options);
   } finally {

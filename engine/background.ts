@@ -9,6 +9,7 @@ interface Job {
 
 /** About as long as a route takes, so a request that arrives during a slice hardly notices it. */
 const SLICE_MS = 0.1;
+const MOST_URGENT_SLICE_MS = 5;
 
 /** Calls `step` for each range of `batch` indexes below `count`, pausing after each. */
 export function* inBatches(count: number, batch: number, step: (start: number, end: number) => unknown): Work {
@@ -18,8 +19,18 @@ export function* inBatches(count: number, batch: number, step: (start: number, e
   }
 }
 
+/** Does a job at once. */
+export function finish<Result>(work: Work<Result>): Result {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}
+
 /** Runs long jobs in short slices between requests, taking turns among them. */
 export class Background {
+  /** Its jobs then take as long as the requests between them did, so that they end soon under any load. */
+  isUrgent = false;
   private readonly jobs: Job[] = [];
   private nextSlice?: NodeJS.Immediate;
   private owedMs = 0;
@@ -62,9 +73,11 @@ export class Background {
   }
 
   private schedule(): void {
-    this.nextSlice ??= setImmediate(() => {
+    if (this.nextSlice) return;
+    const pausedAt = performance.now();
+    this.nextSlice = setImmediate(() => {
       this.nextSlice = undefined;
-      this.owe(SLICE_MS);
+      this.owe(SLICE_MS + (this.isUrgent ? Math.min(performance.now() - pausedAt, MOST_URGENT_SLICE_MS) : 0));
       this.repay();
       if (this.jobs.length > 0) this.schedule();
     });

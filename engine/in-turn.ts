@@ -3,7 +3,11 @@ export function takingTurns(): <Result>(update: () => Result | Promise<Result>) 
   let last: Promise<unknown> = Promise.resolve();
   return (update) => {
     const result = last.then(update);
-    last = result.catch(() => undefined);
+    // Without the result, which could be a whole map.
+    last = result.then(
+      () => undefined,
+      () => undefined,
+    );
     return result;
   };
 }

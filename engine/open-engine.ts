@@ -1,6 +1,5 @@
 import { Background } from './background.js';
-import { ClosureState } from './closures/closure-state.js';
-import type { ClosureStore } from './closures/store.js';
+import { ClosureLayer } from './closures/layer.js';
 import type { ColumnSource } from './map/map-file.js';
 import { RoadMap } from './map/road-map.js';
 import { AvoidedAreas } from './queries/avoided-areas.js';
@@ -9,16 +8,16 @@ import type { NamedVehicles } from './queries/vehicle-request.js';
 import { Searches } from './searches.js';
 
 export interface OpenEngine extends Engine {
-  state: ClosureState;
+  /** Empty until it is attached to a `ClosureState`. */
+  layer: ClosureLayer;
   background: Background;
 }
 
-/** One thread's view of a map and its closures. */
-export function openEngine(columns: ColumnSource, store: ClosureStore, vehicles: NamedVehicles): OpenEngine {
+/** One thread's view of one map. */
+export function openEngine(columns: ColumnSource, vehicles: NamedVehicles, background = new Background()): OpenEngine {
   const map = new RoadMap(columns);
-  const state = new ClosureState(map, store);
-  const { effects } = state;
-  const background = new Background();
+  const layer = new ClosureLayer(map);
+  const { effects } = layer;
   const searches = new Searches(map, effects, background);
-  return { map, state, effects, background, searches, areas: new AvoidedAreas(map), vehicles };
+  return { map, layer, effects, background, searches, areas: new AvoidedAreas(map), vehicles };
 }

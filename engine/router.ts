@@ -1,20 +1,21 @@
-import { dirname, join, resolve } from 'node:path';
+import { basename } from 'node:path';
+import type { z } from 'zod';
+import { Atlas } from './atlas/atlas.js';
+import { closureFileFor, isFolder, mapFilesIn, noMapIn } from './atlas/map-paths.js';
+import { mapNameOf } from './atlas/open-map.js';
+import { pickMap } from './atlas/pick-map.js';
+import type { MapChange } from './atlas/watcher.js';
 import type { Closures } from './closures/api.js';
 import { createClosures } from './closures/closures.js';
-import { ClosureStore } from './closures/store.js';
 import type { MapInfo } from './map/format.js';
-import { MapFile } from './map/map-file.js';
-import { type OpenEngine, openEngine } from './open-engine.js';
 import { AS_OBJECT, LONG_QUERIES, type LongQuery, routeAsJson } from './queries/answers.js';
-import { fields, filePath, oneOf } from './queries/fields.js';
+import { callback, fields, filePath, oneOf, oneOrMore } from './queries/fields.js';
 import type { Engine } from './queries/query.js';
 import type { IsochroneRequest, MatrixRequest, NearestRequest, RouteRequest, TourRequest } from './queries/requests.js';
 import type { Isochrone, Matrix, Nearest, Route, Tour } from './queries/responses.js';
-import { validate } from './queries/validate.js';
+import { parseRequest, validate } from './queries/validate.js';
 import { nameVehicles, type VehicleRequest, vehiclesByName } from './queries/vehicle-request.js';
 import type { Speeds } from './speeds/api.js';
-import { createSpeeds } from './speeds/speeds.js';
-import type { Pool } from './workers/pool.js';
 
 export interface OpenOptions {
   /** The closure file. Default: `closures.sqlite` beside the map. */
@@ -23,11 +24,24 @@ export interface OpenOptions {
   vehicles?: Record<string, VehicleRequest>;
 }
 
-/** Answers queries on one map. Requests and results are those of the HTTP API. */
+export interface WatchOptions extends OpenOptions {
+  onChange?: (change: MapChange) => void;
+}
+
+export interface MapList {
+  /** The largest first. */
+  maps: (MapInfo & { name: string })[];
+  /** Files that cannot be used. An earlier map of the same name stays in use. */
+  refused: { name: string; reason: string }[];
+}
+
+/** Answers queries on one map or several. Requests and results are those of the HTTP API. */
 export interface Router {
+  /** Of the largest map. */
   readonly info: MapInfo;
   readonly closures: Closures;
   readonly speeds: Speeds;
+  maps(): MapList;
   route(request: RouteRequest): Route;
   /** The same route as UTF-8 JSON, faster than `JSON.stringify(route(request))`. */
   routeJson(request: RouteRequest): Uint8Array;
@@ -42,6 +56,8 @@ export interface Router {
   close(): void;
 }
 
+const MOST_PATHS = 1000;
+
 const openOptions = fields(
   {
     closures: filePath.refine((path) => path !== ':memory:', { error: 'Give the path of a file.' }).optional(),
@@ -51,43 +67,62 @@ const openOptions = fields(
 );
 const longQuery = oneOf(Object.keys(LONG_QUERIES) as LongQuery[]);
 
+function atlasFor(paths: string[], { closures, vehicles }: z.output<typeof openOptions>, isWatched: boolean): Atlas {
+  return new Atlas(closureFileFor(paths, closures), nameVehicles(vehicles), isWatched);
+}
+
+/** Opens a map file, or the maps that are in a folder now. */
 export function openMap(path: string, options: OpenOptions = {}): Router {
-  const { closures, vehicles } = validate(openOptions, options);
-  const named = nameVehicles(vehicles);
-  const file = new MapFile(validate(filePath, path));
-  // Worker threads read the same file, wherever the program's folder is by then.
-  const store = new ClosureStore(resolve(closures ?? join(dirname(path), 'closures.sqlite')));
+  const atlas = atlasFor([validate(filePath, path)], validate(openOptions, options), false);
   try {
-    return routerOn(file, openEngine(file, store, named));
+    for (const file of isFolder(path) ? mapFilesIn(path, atlas.closureFile) : [path]) atlas.open(file);
+    if (atlas.maps.length === 0) throw noMapIn([path]);
+    return routerOn(atlas);
   } catch (error) {
-    file.close();
-    store.close();
+    atlas.close();
     throw error;
   }
 }
 
-function routerOn(file: MapFile, engine: OpenEngine): Router {
-  const { map, state, searches, background, vehicles } = engine;
-  let pool: Promise<Pool> | undefined;
-  let isClosed = false;
+/** Opens and prepares map files and folders of them, and takes up each map that is imported there later. */
+export async function watchMaps(paths: string | string[], options: WatchOptions = {}): Promise<Router> {
+  const given = validate(oneOrMore(filePath, MOST_PATHS, 'paths'), paths);
+  const schema = fields({ ...openOptions.shape, onChange: callback<MapChange>().optional() }, 'an object of options');
+  const { onChange = () => undefined, ...rest } = validate(schema, options);
+  const { MapWatcher } = await import('./atlas/watcher.js');
+  const atlas = atlasFor(given, rest, true);
+  try {
+    await new MapWatcher(atlas, given, onChange).start();
+    return routerOn(atlas);
+  } catch (error) {
+    atlas.close();
+    throw error;
+  }
+}
 
+function routerOn(atlas: Atlas): Router {
+  const { state, background, speeds } = atlas;
   const upToDate =
     <Reply>(answer: (engine: Engine, request: unknown) => Reply) =>
     (request: unknown): Reply => {
       state.refreshIfStale();
-      return answer(engine, request);
+      return answer(pickMap(atlas.maps, request).engine, request);
     };
 
-  async function startPool(): Promise<Pool> {
-    const { Pool } = await import('./workers/pool.js');
-    map.loadHierarchy();
-    return new Pool({ columns: file.loaded, closureFile: state.store.path, vehicles });
-  }
-
   return {
-    info: map.info,
-    closures: createClosures(map, state, background),
-    speeds: createSpeeds(map, searches, background),
+    get info() {
+      return atlas.maps[0].engine.map.info;
+    },
+    closures: createClosures(() => atlas.maps.map(({ engine }) => engine.layer), state, background),
+    speeds: { set: (request) => speeds.set(request), clear: () => speeds.clear() },
+    maps: () => ({
+      maps: atlas.maps.map(({ name, engine }) => ({ name, ...engine.map.info })),
+      // A server shows these to anyone, so they name no folder.
+      refused: [...atlas.refusals].map(([path, reason]) => ({
+        name: mapNameOf(path),
+        reason: reason.replaceAll(path, () => basename(path)),
+      })),
+    }),
     route: upToDate(AS_OBJECT.route),
     routeJson: upToDate(routeAsJson),
     matrix: upToDate(AS_OBJECT.matrix),
@@ -95,24 +130,20 @@ function routerOn(file: MapFile, engine: OpenEngine): Router {
     isochrone: upToDate(AS_OBJECT.isochrone),
     nearest: upToDate(AS_OBJECT.nearest),
     async inWorker(query, request, signal) {
-      if (isClosed) throw new Error('The map was closed.');
-      const threads = await (pool ??= startPool());
-      return threads.run({ query: validate(longQuery, query), request, traffic: searches.traffic }, signal);
+      atlas.closed.throwIfAborted();
+      const { maps } = atlas;
+      // With one map there is nothing to choose, and the parsing too is left to the worker.
+      const known = request instanceof Uint8Array ? maps.length > 1 && parseRequest(request) : request;
+      return pickMap(maps, known).inWorker(validate(longQuery, query), request, signal);
     },
     prepare() {
-      searches.prepare();
-      map.prepare();
+      for (const { engine } of atlas.maps) {
+        engine.searches.prepare();
+        engine.map.prepare();
+      }
     },
     close() {
-      isClosed = true;
-      pool
-        ?.then((threads) => {
-          threads.close();
-        })
-        .catch(() => undefined);
-      background.stop();
-      state.close();
-      file.close();
+      atlas.close();
     },
   };
 }

@@ -110,11 +110,22 @@ export class Searches implements Scratch {
   }
 
   prepare(): void {
-    const model = this.usual.of('time');
-    const live = this.metricFor(model).follow(Date.now());
+    const live = this.usualMetric();
     this.waitFor(() => live.isSettled);
     // Few routes need the floor, so it follows in the background.
-    this.floorFor(model);
+    void this.prepareFloor();
+  }
+
+  prepareInBackground(): Promise<void> {
+    return this.usualMetric().settled;
+  }
+
+  prepareFloor(): Promise<void> {
+    return this.floorFor(this.usual.of('time')).ready;
+  }
+
+  private usualMetric(): LiveMetric {
+    return this.metricFor(this.usual.of('time')).follow(Date.now());
   }
 
   private familyOf(model: CostModel): SharedModel {

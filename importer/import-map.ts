@@ -1,11 +1,9 @@
-import { statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { MilepostError } from '../engine/errors.js';
-import { ATTRIBUTION, type MapInfo } from '../engine/map/format.js';
-import { Graph } from '../engine/map/graph.js';
 import type { MapDocument } from '../engine/map/document.js';
-import { NodeCollector } from './build/collect-nodes.js';
-import { type Restriction, WayCollector } from './build/collect-ways.js';
+import { ATTRIBUTION, type MapInfo, type RoadColumns, type TurnColumns } from '../engine/map/format.js';
+import { type FactTables, Graph } from '../engine/map/graph.js';
+import { Area, polygonsOfBbox } from './area.js';
 import { Edges } from './build/edges.js';
 import { findFragments } from './build/fragments.js';
 import { packLabels } from './build/labels.js';
@@ -13,97 +11,150 @@ import { findPieces } from './build/pieces.js';
 import { findPathRules } from './build/restriction-paths.js';
 import { buildRoads, type Network } from './build/roads.js';
 import { buildRunTree } from './build/run-tree.js';
-import { buildTurns } from './build/turns.js';
+import { buildTurns, type StateGraph } from './build/turns.js';
+import { collect } from './collect/collect.js';
+import { restoreIds } from './collect/editions.js';
+import type { Restriction } from './collect/ways.js';
+import { checkDestination, clearLeftovers } from './destination.js';
+import { Job } from './job.js';
+import { outOfMemory } from './limits.js';
+import type { Settings } from './options.js';
 import { contract } from './order/contract.js';
 import { rankVertices } from './order/rank.js';
-import { type Progress, ProgressMeter } from './progress.js';
-import type { OsmSource } from './read/osm.js';
-import { PbfSource } from './read/pbf.js';
-import { type ImportReport, listSkipped, Tally } from './report.js';
-import { checkDestination, writeMap } from './write-map.js';
+import { ProgressMeter } from './progress.js';
+import { type Extract, ExtractOpener, fileNameOf } from './read/extract.js';
+import { type ImportReport, listSkipped } from './report.js';
+import { Regions } from './rules/regions.js';
+import { MapWriter } from './write-map.js';
 
-export type { ImportReport };
+const EXTENSIONS = /(\.(osm|pbf|xml|json|gz|bz2))+$/i;
+const MOST_NAMED_EXTRACTS = 3;
 
-export interface ImportOptions {
-  /** The map file to write. Default: `data/<name>.db`. */
-  out?: string;
-  onProgress?: (progress: Progress) => void;
+export function defaultPathFor(sources: string[]): string {
+  const names = sources.map((source) => fileNameOf(source).replace(EXTENSIONS, '') || 'map');
+  const name = names.length > MOST_NAMED_EXTRACTS ? `${names[0]}_and_${names.length - 1}_more` : names.join('_');
+  return join('data', `${name}.db`);
 }
 
-interface Contents {
-  network: Network;
-  restrictions: Restriction[];
-  labels: ReturnType<typeof packLabels>;
+function noRoads(extracts: Extract[], hasWays: boolean, isClipped: boolean): MilepostError {
+  const subject = `${extracts.map(({ name }) => name).join(' and ')} hold${extracts.length > 1 ? '' : 's'} no drivable road`;
+  const advice = !hasWays
+    ? ', and no way at all. If it is a download, it may have been cut off'
+    : isClipped
+      ? ' inside the clip. A bbox is west, south, east and north, and GeoJSON has longitude first'
+      : '. Choose an extract with streets in it, and with their nodes';
+  return new MilepostError('invalid_extract', `${subject}${advice}.`);
 }
 
-/** Undefined if the extract has no road. The raw ways and nodes are not kept beyond this. */
-async function readContents(source: OsmSource, tally: Tally, meter: ProgressMeter): Promise<Contents | undefined> {
-  const ways = new WayCollector(tally);
-  await source.readWays(ways, meter.begin('Reading ways'));
-  const nodes = new NodeCollector(ways.nodeIds.view(), tally);
-  await source.readNodes(nodes, meter.begin('Reading nodes'));
-  meter.begin('Building roads');
-  const pieces = findPieces(ways, nodes, tally);
-  if (pieces.way.length === 0) return undefined;
-  const network = buildRoads(pieces, ways, nodes);
-  return { network, restrictions: ways.restrictions, labels: packLabels(ways.labels, network) };
+// Each step is a function of its own, and writes what it finishes, so that what later steps do not need can be freed.
+class Import {
+  constructor(
+    private readonly extracts: Extract[],
+    private readonly settings: Settings,
+    private readonly job: Job,
+    private readonly writer: MapWriter,
+  ) {}
+
+  async run(): Promise<MapInfo> {
+    const { roads, turns, facts, bbox } = await this.rank();
+    await this.job.begin('Building the hierarchy');
+    this.writer.add(contract(turns));
+    await this.job.begin('Indexing');
+    this.writer.add({ roadIsFragment: findFragments(new Graph(roads, turns, facts)) });
+    const info = this.describe(roads, turns, facts, bbox);
+    this.writer.add({ documentBytes: Buffer.from(JSON.stringify({ info, ...facts } satisfies MapDocument)) });
+    return info;
+  }
+
+  private async readRoads(): Promise<{ network: Network; restrictions: Restriction[] }> {
+    const { job, settings } = this;
+    const polygons = settings.bbox ? polygonsOfBbox(settings.bbox) : settings.polygon;
+    const { ways, nodes, hasWays } = await collect(job, this.extracts, polygons && new Area(polygons));
+    await job.begin('Building roads');
+    const pieces = findPieces(ways, nodes, job.tally);
+    if (pieces.way.length === 0) throw noRoads(this.extracts, hasWays, polygons !== undefined);
+    await job.pause();
+    const network = buildRoads(pieces, ways, nodes, new Regions(settings));
+    job.limits.check({ wayNodes: ways.nodeCount, roads: network.roads.roadWay.length, labels: 0 });
+    this.writer.add(packLabels(ways.labels, network));
+    return { network, restrictions: ways.readRestrictions() };
+  }
+
+  private async connect(): Promise<{ roads: RoadColumns; states: StateGraph; facts: FactTables }> {
+    const { network, restrictions } = await this.readRoads();
+    const { roads, roadFacts, pointNode } = network;
+    await this.job.begin('Building turns');
+    const edges = new Edges(network);
+    const states = buildTurns(network, edges, findPathRules(restrictions, network, edges, this.job.tally));
+    if (this.extracts.length > 1) for (const ids of [roads.roadWay, pointNode]) restoreIds(ids);
+    await this.job.pause();
+    this.writer.add({ ...roads, pointNode });
+    return { roads, states, facts: { roadFacts, turnFacts: states.facts } };
+  }
+
+  private index(roads: RoadColumns): MapInfo['bbox'] {
+    const { columns, bbox } = buildRunTree(roads);
+    this.writer.add(columns);
+    return bbox;
+  }
+
+  private async rank(): Promise<{ roads: RoadColumns; turns: TurnColumns; facts: FactTables; bbox: MapInfo['bbox'] }> {
+    const { roads, states, facts } = await this.connect();
+    await this.job.pause();
+    const bbox = this.index(roads);
+    const { turns, treeParent } = await rankVertices(states, roads, this.job);
+    this.writer.add({ ...turns, treeParent });
+    return { roads, turns, facts, bbox };
+  }
+
+  private describe(roads: RoadColumns, turns: TurnColumns, { roadFacts }: FactTables, bbox: MapInfo['bbox']): MapInfo {
+    const { extracts } = this;
+    return {
+      source: extracts.map(({ name }) => fileNameOf(name)).join(', '),
+      // The oldest, which is how stale the map may be.
+      dataDate:
+        extracts
+          .flatMap(({ dataDate }) => dataDate ?? [])
+          .sort()
+          .at(0) ?? null,
+      importedAt: new Date().toISOString(),
+      attribution: ATTRIBUTION,
+      bbox,
+      countries: [...new Set(roadFacts.flatMap(({ country }) => country || []))].sort(),
+      timeZones: [...new Set(roadFacts.map(({ timeZone }) => timeZone))].sort(),
+      junctions: roads.firstExit.length - 1,
+      roads: roads.roadWay.length,
+      roadKilometers: Math.round(roads.roadLengthMeters.reduce((sum, meters) => sum + meters, 0)) / 1000,
+      turns: turns.turnHead.length,
+    };
+  }
 }
 
-export async function importMap(extract: string, options: ImportOptions = {}): Promise<ImportReport> {
+export async function importMap(sources: string[], settings: Settings): Promise<ImportReport> {
   const started = performance.now();
-  const path = options.out ?? join('data', `${basename(extract).replace(/(\.osm)?(\.pbf)?$/i, '')}.db`);
-  checkDestination(path);
-  const tally = new Tally();
-  const meter = new ProgressMeter(options.onProgress);
-  const source = new PbfSource(extract);
-  const contents = await readContents(source, tally, meter);
-  if (!contents)
-    throw new MilepostError(
-      'invalid_extract',
-      `${extract} holds no drivable road. Choose an extract with streets in it.`,
-    );
-  const { network, restrictions, labels } = contents;
-  const { roads, roadFacts, pointNode } = network;
-
-  meter.begin('Building turns');
-  const edges = new Edges(network);
-  const states = buildTurns(network, edges, findPathRules(restrictions, network, edges, tally));
-  const { turns, treeParent } = rankVertices(states, roads, meter.begin('Ordering'));
-  meter.begin('Building the hierarchy');
-  const arcs = contract(turns);
-  meter.begin('Indexing');
-  const facts = { roadFacts, turnFacts: states.facts };
-  const roadIsFragment = findFragments(new Graph(roads, turns, facts));
-  const runs = buildRunTree(roads);
-
-  const finish = meter.begin('Writing');
-  const info: MapInfo = {
-    source: basename(extract),
-    dataDate: source.dataDate,
-    importedAt: new Date().toISOString(),
-    attribution: ATTRIBUTION,
-    bbox: runs.bbox,
-    countries: [...new Set(roadFacts.flatMap(({ country }) => country || []))].sort(),
-    timeZones: [...new Set(roadFacts.map(({ timeZone }) => timeZone))].sort(),
-    junctions: roads.firstExit.length - 1,
-    roads: roads.roadWay.length,
-    roadKilometers: Math.round(roads.roadLengthMeters.reduce((sum, meters) => sum + meters, 0)) / 1000,
-    turns: turns.turnHead.length,
-  };
-  const documentBytes = Buffer.from(JSON.stringify({ info, ...facts } satisfies MapDocument));
-  writeMap(path, {
-    documentBytes,
-    ...roads,
-    ...turns,
-    ...runs.columns,
-    roadIsFragment,
-    ...labels,
-    treeParent,
-    ...arcs,
-    pointNode,
-  });
-  finish(1);
-
-  const seconds = Math.round(performance.now() - started) / 1000;
-  return { path, bytes: statSync(path).size, seconds, info, kept: tally.kept, skipped: listSkipped(tally) };
+  const path = settings.out ?? defaultPathFor(sources);
+  const opener = new ExtractOpener(checkDestination(path), settings.signal);
+  const meter = new ProgressMeter(settings.onProgress, settings.signal);
+  let job: Job | undefined;
+  let writer: MapWriter | undefined;
+  try {
+    const extracts: Extract[] = [];
+    for (const source of sources) extracts.push(await opener.open(source, meter.beginTransfer(sources.length)));
+    const notices = clearLeftovers(path);
+    job = new Job(extracts, settings, meter);
+    writer = new MapWriter(path);
+    writer.begin();
+    const info = await new Import(extracts, settings, job, writer).run();
+    (await job.begin('Writing'))(1);
+    const bytes = writer.finish();
+    const seconds = Math.round(performance.now() - started) / 1000;
+    return { path, bytes, seconds, info, kept: job.tally.kept, skipped: listSkipped(job.tally), notices };
+  } catch (error) {
+    throw error instanceof RangeError && error.message.includes('allocation failed') ? outOfMemory() : error;
+  } finally {
+    // Workers first: they may still be reading the files.
+    await job?.crew.dismiss();
+    writer?.discard();
+    opener.close();
+  }
 }

@@ -7,9 +7,9 @@ const SKIP_REASONS = {
   areas: 'ways that outline an area',
   impassable: 'impassable ways',
   reversible: 'reversible one-way streets',
-  repeatedWays: 'repeats of a way (the last is kept)',
-  outsideExtract: 'ways with no two consecutive nodes in the extract',
-  cutByExtract: 'ways cut by the edge of the extract (the parts inside are kept)',
+  repeatedWays: 'repeats and older versions of a way',
+  outsideExtract: 'ways with no two consecutive nodes in the extract, or outside the clip',
+  cutByExtract: 'ways cut by the edge of the extract or the clip (the parts inside are kept)',
   restrictionNotApplicable: 'turn restrictions for other vehicles, or of an unknown kind',
   restrictionMemberMissing: 'turn restrictions with a member that is missing or not a road',
   restrictionDisconnected: 'turn restrictions whose members do not connect in a drivable order',
@@ -24,8 +24,8 @@ export class Tally {
   readonly kept = { ways: 0, restrictions: 0, barriers: 0, signals: 0 };
   readonly skipped: Partial<Record<SkipReason, number>> = {};
 
-  skip(reason: SkipReason): void {
-    this.skipped[reason] = (this.skipped[reason] ?? 0) + 1;
+  skip(reason: SkipReason, count = 1): void {
+    this.skipped[reason] = (this.skipped[reason] ?? 0) + count;
   }
 }
 
@@ -37,6 +37,7 @@ export interface ImportReport {
   info: MapInfo;
   kept: Tally['kept'];
   skipped: { reason: SkipReason; count: number; description: string }[];
+  notices: string[];
 }
 
 export function listSkipped({ skipped }: Tally): ImportReport['skipped'] {

@@ -44,6 +44,13 @@ export function createApp(router: Router, access: WriteAccess): Express {
     })
     .all(allowOnly('GET'));
 
+  app
+    .route('/maps')
+    .get((_request, response) => {
+      sendJson(response, router.maps());
+    })
+    .all(allowOnly('GET'));
+
   addLongRoutes(app, router);
   addLiveRoutes(app, router, guardWrites(access));
 
@@ -51,7 +58,7 @@ export function createApp(router: Router, access: WriteAccess): Express {
     sendProblem(
       response,
       'not_found',
-      'There is nothing at this path. Use /route, /matrix, /tour, /isochrone, /nearest, /closures, /speeds or /health.',
+      'There is nothing at this path. Use /route, /matrix, /tour, /isochrone, /nearest, /closures, /speeds, /maps or /health.',
     );
   });
   app.use(onError);

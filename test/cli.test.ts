@@ -1,4 +1,4 @@
-import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { openMap } from '../index.js';
@@ -94,12 +94,6 @@ test('serve finds the map in data/, listens on loopback, and says when its port 
     status: 1,
     stderr: expect.stringMatching(/Choose another --port/),
   });
-});
-
-test('serve does not guess between two maps', () => {
-  const folder = scratchFolder();
-  for (const name of ['a.db', 'b.db']) copyFileSync(join(cwd, MAP), join(folder, name));
-  expect(milepost(['serve', folder]).stderr).toMatch(/several maps.*a\.db.*b\.db/);
 });
 
 test('demo imports the sample and prints a URL that gives a route', async () => {

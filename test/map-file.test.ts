@@ -29,8 +29,8 @@ describe('a bad extract gets one clear line, and the old map stays whole', () =>
     ['empty', Buffer.alloc(0), /is empty/],
     ['truncated', sample.subarray(0, sample.length - 100), /is truncated/],
     ['truncated in its first block', sample.subarray(0, 30), /is truncated/],
-    ['an HTML page', Buffer.from('<!DOCTYPE html><title>404</title>'), /is not an OpenStreetMap PBF file/],
-    ['all zeros', Buffer.alloc(1000), /is not an OpenStreetMap PBF file/],
+    ['an HTML page', Buffer.from('<!DOCTYPE html><title>404</title>'), /is an HTML page/],
+    ['all zeros', Buffer.alloc(1000), /is not OpenStreetMap data/],
     ['damaged inside', Buffer.from(sample).fill(7, 50_000, 50_100), /is damaged/],
     ['only a footway', withWay({ highway: 'footway' }), /no drivable road/],
     [
@@ -150,6 +150,12 @@ describe('opening refuses', () => {
   test('changed data', () => {
     const { out } = copyOfGoodMap();
     new Database(out).exec("UPDATE chunks SET data = zeroblob(length(data)) WHERE name = 'turnHead'").close();
+    expect(() => openMap(out)).toThrow(refusal(/is damaged/));
+  });
+
+  test.each(['length = length - 1', 'stride = 2', "type = 'Int33Array'"])('a changed description: %s', (change) => {
+    const { out } = copyOfGoodMap();
+    new Database(out).exec(`UPDATE columns SET ${change} WHERE name = 'turnHead'`).close();
     expect(() => openMap(out)).toThrow(refusal(/is damaged/));
   });
 

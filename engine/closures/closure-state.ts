@@ -1,36 +1,43 @@
-import type { RoadMap } from '../map/road-map.js';
-import { type Effect, Effects, effectsOf } from './effects.js';
-import { type Closure, type ClosureRecord, drawRoads, type Located, relocate } from './record.js';
-import type { ClosureStore, Edit, StoredChange } from './store.js';
+import type { Work } from '../background.js';
+import type { ClosureLayer, Entry } from './layer.js';
+import type { ClosureRecord } from './record.js';
 import { timetableOf } from './schedule.js';
-import type { Timetable } from '../timetable.js';
+import type { ClosureStore, Edit, StoredChange } from './store.js';
 
 /** How stale another program's write may be before a request looks for it. */
 const POLL_MS = 100;
 
-/** A closure on this map. */
-export interface Entry extends Located {
-  timetable: Timetable;
-  effects: Effect[];
-}
+type Listener = (change: StoredChange) => void;
 
-type Listener = (change: StoredChange, entry: Entry) => void;
+export const entryFor = (record: ClosureRecord): Entry => ({
+  record,
+  timetable: timetableOf(record.terms, record.timeZone),
+});
 
-/** The store's closures, laid on one map. Every change, this program's own included, comes in by way of the store. */
+/** The store's closures, laid on each map. Every change, this program's own included, comes in by way of the store. */
 export class ClosureState {
   readonly entries = new Map<string, Entry>();
-  readonly effects: Effects;
+  private readonly layers = new Set<ClosureLayer>();
   private readonly listeners = new Set<Listener>();
   private revision = 0;
   private poll?: NodeJS.Timeout;
   private polledAt = performance.now();
 
-  constructor(
-    private readonly map: RoadMap,
-    readonly store: ClosureStore,
-  ) {
-    this.effects = new Effects(map.graph.roads.edgeTail.length);
+  constructor(readonly store: ClosureStore) {
     this.load();
+  }
+
+  /** The layer has every closure once this is done, those that come meanwhile too. */
+  *attach(layer: ClosureLayer): Work {
+    this.layers.add(layer);
+    for (const entry of this.entries.values()) {
+      layer.lay(entry);
+      yield;
+    }
+  }
+
+  detach(layer: ClosureLayer): void {
+    this.layers.delete(layer);
   }
 
   refreshIfStale(): void {
@@ -39,10 +46,11 @@ export class ClosureState {
 
   refresh(): void {
     if (this.store.letGoIfReplaced()) this.load();
-    const applied = this.store.since(this.revision).map((change) => ({ change, entry: this.apply(change) }));
+    const changes = this.store.since(this.revision);
+    for (const change of changes) this.apply(change);
     this.polledAt = performance.now();
     // Listeners hear of a feed's changes only once all of them are in force.
-    for (const { change, entry } of applied) for (const listener of this.listeners) listener(change, entry);
+    for (const change of changes) for (const listener of this.listeners) listener(change);
   }
 
   /** `decide` sees the latest closures. Its edits are in force when this returns, and on disk once the promise resolves. */
@@ -77,36 +85,9 @@ export class ClosureState {
     this.store.close();
   }
 
-  entryFor(record: ClosureRecord): Entry {
-    const location = relocate(this.map, record);
-    const timetable = timetableOf(record.terms, record.timeZone);
-    return { record, location, timetable, effects: effectsOf(record, location.stretches, timetable) };
-  }
-
-  show({ record, location, timetable }: Entry): Closure {
-    const { id, source, terms, timeZone } = record;
-    const now = Date.now();
-    const isActive = timetable.spanAt(now).isInForce;
-    const isAsMade = location === record.location || location.match === 'none';
-    // A copy, so that a caller who edits the reply does not edit the closure.
-    return structuredClone({
-      id,
-      ...(source === undefined ? {} : { source }),
-      ...terms,
-      timeZone,
-      state: isActive ? 'active' : timetable.isEverInForce(now, Infinity) ? 'scheduled' : 'ended',
-      match: location.match,
-      roads: {
-        type: 'FeatureCollection',
-        features: isAsMade ? record.roads : drawRoads(this.map, location.stretches, terms),
-      },
-    });
-  }
-
   private load(): void {
     const { revision, changes } = this.store.snapshot();
-    for (const effect of this.effects.all) this.effects.remove(effect);
-    this.entries.clear();
+    for (const id of this.entries.keys()) this.remove(id);
     for (const change of changes) this.apply(change);
     this.revision = revision;
   }
@@ -116,17 +97,19 @@ export class ClosureState {
     this.poll = undefined;
   }
 
-  private apply({ revision, action, record }: StoredChange): Entry {
-    const before = this.entries.get(record.id);
-    for (const effect of before?.effects ?? []) this.effects.remove(effect);
+  private remove(id: string): void {
+    this.entries.delete(id);
+    for (const layer of this.layers) layer.lift(id);
+  }
+
+  private apply({ revision, action, record }: StoredChange): void {
     this.revision = revision;
     if (action === 'deleted') {
-      this.entries.delete(record.id);
-      return before ?? this.entryFor(record);
+      this.remove(record.id);
+      return;
     }
-    const entry = this.entryFor(record);
-    for (const effect of entry.effects) this.effects.add(effect);
+    const entry = entryFor(record);
     this.entries.set(record.id, entry);
-    return entry;
+    for (const layer of this.layers) layer.lay(entry);
   }
 }

@@ -2,13 +2,14 @@ import { randomUUID } from 'node:crypto';
 import type { Background } from '../background.js';
 import { MilepostError } from '../errors.js';
 import { takingTurns } from '../in-turn.js';
-import type { RoadMap } from '../map/road-map.js';
 import { quote, validate } from '../queries/validate.js';
 import { remember } from '../remember.js';
 import { readTime } from '../time.js';
 import type { ClosureChange, Closures } from './api.js';
-import { type ClosureState, type Entry } from './closure-state.js';
-import { editFor, makeRecord, REPLY_FIELDS } from './record.js';
+import { type ClosureState, entryFor } from './closure-state.js';
+import type { ClosureLayer, Entry } from './layer.js';
+import { makeRecord, showClosure } from './placing.js';
+import { editFor, REPLY_FIELDS } from './record.js';
 import {
   changesRequest,
   closureId,
@@ -59,7 +60,8 @@ function filterFor(request: ListRequest): (entry: Entry) => boolean {
   };
 }
 
-export function createClosures(map: RoadMap, state: ClosureState, background: Background): Closures {
+/** `layers` gives those of the maps in use. */
+export function createClosures(layers: () => ClosureLayer[], state: ClosureState, background: Background): Closures {
   const inTurn = takingTurns();
 
   function existing(id: string): Entry {
@@ -70,23 +72,23 @@ export function createClosures(map: RoadMap, state: ClosureState, background: Ba
   }
 
   async function put(id: string, request: unknown): ReturnType<Closures['put']> {
-    const before = state.entries.get(validate(closureId, id));
-    const record = makeRecord(map, id, readTerms(request), before?.record.source, before);
+    const before = state.entries.get(validate(closureId, id))?.record;
+    const record = makeRecord(layers(), id, readTerms(request), before?.source, before);
     let isNew = false;
     const flushed = state.write(() => {
       isNew = !state.entries.has(id);
       return editFor(record, state.entries.get(id)?.record);
     });
-    const entry = state.entries.get(id) ?? state.entryFor(record);
+    const entry = state.entries.get(id) ?? entryFor(record);
     await flushed;
-    return { closure: state.show(entry), isNew };
+    return { closure: showClosure(layers(), entry), isNew };
   }
 
-  const show = ({ revision, action, at, record }: StoredChange, entry = state.entryFor(record)): ClosureChange => ({
+  const show = ({ revision, action, at, record }: StoredChange): ClosureChange => ({
     revision,
     action,
     at,
-    closure: state.show(entry),
+    closure: showClosure(layers(), entryFor(record)),
   });
 
   return {
@@ -95,11 +97,11 @@ export function createClosures(map: RoadMap, state: ClosureState, background: Ba
       state.refresh();
       return put(id, request);
     },
-    get: (id) => state.show(existing(id)),
+    get: (id) => showClosure(layers(), existing(id)),
     list(request = {}) {
       const accepts = filterFor(request);
       state.refresh();
-      return [...state.entries.values()].filter(accepts).map((entry) => state.show(entry));
+      return [...state.entries.values()].filter(accepts).map((entry) => showClosure(layers(), entry));
     },
     async remove(id) {
       existing(id);
@@ -107,20 +109,20 @@ export function createClosures(map: RoadMap, state: ClosureState, background: Ba
     },
     // The readers of XML and CSV are loaded only by a program that needs them.
     import: (feed, options) =>
-      inTurn(async () => (await import('./import-feed.js')).importFeed(map, state, background, feed, options)),
+      inTurn(async () => (await import('./import-feed.js')).importFeed(layers, state, background, feed, options)),
     history(id) {
       const changes = state.store.historyOf(validate(closureId, id));
       if (changes.length === 0) existing(id);
-      return changes.map((change) => show(change));
+      return changes.map(show);
     },
     changesSince(revision, limit) {
       validate(changesRequest, { revision, limit });
-      return state.store.since(revision, limit).map((change) => show(change));
+      return state.store.since(revision, limit).map(show);
     },
     watch(listener) {
-      const forward = (change: StoredChange, entry: Entry): void => {
+      const forward = (change: StoredChange): void => {
         // Later, so that a listener's error or its own write cannot disturb the write that it hears of.
-        const shown = show(change, entry);
+        const shown = show(change);
         queueMicrotask(() => {
           listener(shown);
         });

@@ -2,14 +2,15 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { Background, Work } from '../background.js';
 import { MilepostError } from '../errors.js';
-import type { RoadMap } from '../map/road-map.js';
 import { fields, fileContent } from '../queries/fields.js';
 import { validate } from '../queries/validate.js';
 import type { FeedOptions, FeedReport } from './api.js';
 import type { ClosureState } from './closure-state.js';
 import type { FeedRecord } from './feeds/feed.js';
 import { readFeed } from './feeds/read-feed.js';
-import { type ClosureRecord, editFor, makeRecord } from './record.js';
+import type { ClosureLayer } from './layer.js';
+import { makeRecord } from './placing.js';
+import { type ClosureRecord, editFor } from './record.js';
 import { closureId, closureRequest } from './schema.js';
 import type { Edit } from './store.js';
 
@@ -38,7 +39,12 @@ function idFor(source: string, record: FeedRecord): string {
   return `${source}:${createHash('sha256').update(content).digest('hex').slice(0, 16)}`;
 }
 
-function* resolve(map: RoadMap, state: ClosureState, source: string, feed: FeedRecord[]): Work<Resolved> {
+function* resolve(
+  layers: () => ClosureLayer[],
+  state: ClosureState,
+  source: string,
+  feed: FeedRecord[],
+): Work<Resolved> {
   const resolved: Resolved = { records: new Map(), failed: new Set(), hasUnreadable: false, notApplied: [] };
   const copies = new Map<string, number>();
   let readCount = 0;
@@ -58,7 +64,7 @@ function* resolve(map: RoadMap, state: ClosureState, source: string, feed: FeedR
       else
         resolved.records.set(
           id,
-          makeRecord(map, id, validate(closureRequest, record.closure), source, state.entries.get(id)),
+          makeRecord(layers(), id, validate(closureRequest, record.closure), source, state.entries.get(id)?.record),
         );
     } catch (error) {
       if (!(error instanceof MilepostError)) throw error;
@@ -78,7 +84,7 @@ function* resolve(map: RoadMap, state: ClosureState, source: string, feed: FeedR
 }
 
 export async function importFeed(
-  map: RoadMap,
+  layers: () => ClosureLayer[],
   state: ClosureState,
   background: Background,
   content: Uint8Array | string,
@@ -87,7 +93,7 @@ export async function importFeed(
   const { source } = validate(feedOptions, options);
   const { format, records: feed } = readFeed(validate(fileContent, content));
   state.refresh();
-  const { records, failed, hasUnreadable, notApplied } = await background.run(resolve(map, state, source, feed));
+  const { records, failed, hasUnreadable, notApplied } = await background.run(resolve(layers, state, source, feed));
 
   let edits: Edit[] = [];
   const current = (): ClosureRecord[] =>

@@ -1,51 +1,12 @@
-import Flatbush from 'flatbush';
 import { forwardEdge, type Road } from '../map/ids.js';
 import type { RoadMap } from '../map/road-map.js';
-import { fromCoordinates, metersOf, shareOf, type Stretch } from '../map/stretch.js';
+import { metersOf, shareOf, type Stretch } from '../map/stretch.js';
+import { Polygon } from '../polygon.js';
 
 /** A road that only touches the outline is not in the polygon. */
 const LEAST_INSIDE_METERS = 0.1;
 
-/** A polygon with holes. Its sides are in an R-tree, so that a detailed outline is as quick as a square. */
-class Outline {
-  readonly tree: Flatbush;
-  /** x and y of both ends. */
-  private readonly sides: [number, number, number, number][];
-
-  constructor(rings: number[][][]) {
-    this.sides = rings.flatMap((ring) =>
-      ring.map(fromCoordinates).map((a, index, all): [number, number, number, number] => {
-        const b = all[(index + 1) % all.length];
-        return [a.lonE7, a.latE7, b.lonE7, b.latE7];
-      }),
-    );
-    this.tree = new Flatbush(this.sides.length);
-    for (const [x, y, toX, toY] of this.sides)
-      this.tree.add(Math.min(x, toX), Math.min(y, toY), Math.max(x, toX), Math.max(y, toY));
-    this.tree.finish();
-  }
-
-  contains(x: number, y: number): boolean {
-    const crossed = this.tree.search(x, y, Infinity, y, (side) => {
-      const [ax, ay, bx, by] = this.sides[side];
-      return ay > y !== by > y && x < ax + ((y - ay) * (bx - ax)) / (by - ay);
-    });
-    return crossed.length % 2 === 1;
-  }
-
-  /** How far along a segment it meets the outline, each time that it does. */
-  crossings(x: number, y: number, toX: number, toY: number): number[] {
-    return this.tree.search(Math.min(x, toX), Math.min(y, toY), Math.max(x, toX), Math.max(y, toY)).flatMap((side) => {
-      const [ax, ay, bx, by] = this.sides[side];
-      const cross = (toX - x) * (by - ay) - (toY - y) * (bx - ax);
-      const alongSegment = ((ax - x) * (by - ay) - (ay - y) * (bx - ax)) / cross;
-      const alongSide = ((ax - x) * (toY - y) - (ay - y) * (toX - x)) / cross;
-      return alongSegment > 0 && alongSegment < 1 && alongSide >= 0 && alongSide <= 1 ? alongSegment : [];
-    });
-  }
-}
-
-function stretchesOfRoad(map: RoadMap, road: Road, outline: Outline): Stretch[] {
+function stretchesOfRoad(map: RoadMap, road: Road, outline: Polygon): Stretch[] {
   const { roads } = map.graph;
   const stretches: Stretch[] = [];
   let open: Stretch | undefined;
@@ -68,7 +29,7 @@ function stretchesOfRoad(map: RoadMap, road: Road, outline: Outline): Stretch[] 
 
 /** The parts of roads inside a GeoJSON polygon, or undefined if more than `mostRoads` lie in its bounding box. */
 export function stretchesInPolygon(map: RoadMap, rings: number[][][], mostRoads: number): Stretch[] | undefined {
-  const outline = new Outline(rings);
+  const outline = new Polygon(rings);
   const { minX, minY, maxX, maxY } = outline.tree;
   const roads = map.index.roadsInBox(minX, minY, maxX, maxY);
   return roads.length > mostRoads ? undefined : roads.flatMap((road) => stretchesOfRoad(map, road, outline));

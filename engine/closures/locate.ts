@@ -19,7 +19,7 @@ import { stretchesInPolygon } from './in-polygon.js';
 import { LineMatcher, type MatchOptions } from './match-line.js';
 import type { ClosureTerms } from './schema.js';
 
-const POINT_RADIUS_METERS = 50;
+export const POINT_RADIUS_METERS = 50;
 /** A point closes this much of its road on each side. */
 const POINT_REACH_METERS = 5;
 const AT_JUNCTION_METERS = 1;

@@ -1,10 +1,7 @@
 // A closure as it is stored, and as it is shown. The stored shape is part of the closure file's format.
 import { MilepostError } from '../errors.js';
-import { roadOf } from '../map/ids.js';
 import type { RoadMap } from '../map/road-map.js';
-import { metersOf, positionsOf, type Stretch, toCoordinates } from '../map/stretch.js';
-import { withOffset } from '../time.js';
-import { alongLines, inPolygons, isTwoWay, locate, type Location } from './locate.js';
+import { alongLines, inPolygons, isTwoWay, type Location } from './locate.js';
 import type { ClosureTerms } from './schema.js';
 import type { Edit } from './store.js';
 
@@ -38,87 +35,17 @@ export interface Closure extends ClosureTerms {
   timeZone: string;
   /** `scheduled` is out of force now, and will be in force later. */
   state: 'active' | 'scheduled' | 'ended';
-  /** How much of it lies on this map's roads. */
+  /** How much of it lies on the roads of the map that holds most of it. */
   match: Location['match'];
-  /** What is closed on this map; with no match, what was closed when it was made. */
+  /** What is closed on the maps in use; with no match, what was closed when it was made. */
   roads: { type: 'FeatureCollection'; features: ClosedRoad[] };
 }
 
 /** A reply's own fields, which a request may repeat so that a closure can be read, edited and put back. */
 export const REPLY_FIELDS = ['id', 'source', 'timeZone', 'state', 'match', 'roads', 'attribution'];
 
-function identityOf({ info }: RoadMap): string {
+export function identityOf({ info }: RoadMap): string {
   return `${info.source} ${info.importedAt} ${info.roads} ${info.roadKilometers}`;
-}
-
-/** One line for each unbroken run along a way. */
-export function drawRoads(map: RoadMap, stretches: readonly Stretch[], terms: ClosureTerms): ClosedRoad[] {
-  const features: ClosedRoad[] = [];
-  for (const stretch of stretches) {
-    const road = roadOf(stretch.edge);
-    const way = map.graph.roads.roadWay[road];
-    const line = positionsOf(stretch, map.graph.roads, map.index).map(toCoordinates);
-    const last = features.at(-1);
-    if (last?.properties.way === way && String(last.geometry.coordinates.at(-1)) === String(line[0])) {
-      for (const position of line.slice(1)) last.geometry.coordinates.push(position);
-    } else {
-      const properties = { way, name: map.nameOf(road), direction: isTwoWay(terms) ? 'both' : 'forward' } as const;
-      features.push({ type: 'Feature', properties, geometry: { type: 'LineString', coordinates: line } });
-    }
-  }
-  return features;
-}
-
-const placeOf = ({ way, point, geometry, direction = 'both', heading }: ClosureTerms): string =>
-  JSON.stringify([way, point, geometry, direction, heading]);
-
-type Placement = Pick<ClosureRecord, 'timeZone' | 'roads' | 'location'>;
-
-/** A stored closure, and where it lies on the map in use. */
-export interface Located {
-  record: ClosureRecord;
-  location: Location;
-}
-
-function place(map: RoadMap, terms: ClosureTerms): Placement {
-  const location = locate(map, terms);
-  const { timeZone } = map.graph.factsOf(roadOf(location.stretches[0].edge));
-  return {
-    timeZone,
-    roads: drawRoads(map, location.stretches, terms),
-    location: { ...location, map: identityOf(map) },
-  };
-}
-
-/** The same place again keeps what it closed, whatever has become of its way id, unless that is lost and this finds more. */
-function placeAgain(map: RoadMap, terms: ClosureTerms, { record, location }: Located): Placement {
-  if (location.match === 'full') return record;
-  try {
-    const fresh = place(map, terms);
-    const { roads } = map.graph;
-    return metersOf(fresh.location.stretches, roads) > metersOf(location.stretches, roads) ? fresh : record;
-  } catch (error) {
-    if (error instanceof MilepostError) return record;
-    throw error;
-  }
-}
-
-export function makeRecord(
-  map: RoadMap,
-  id: string,
-  given: ClosureTerms,
-  source?: string,
-  before?: Located,
-): ClosureRecord {
-  const isSamePlace = before && placeOf(before.record.terms) === placeOf(given);
-  const { timeZone, roads, location } = isSamePlace ? placeAgain(map, given, before) : place(map, given);
-  const terms = { ...given };
-  if (terms.from) terms.from = withOffset('from', terms.from, timeZone);
-  if (terms.until) terms.until = withOffset('until', terms.until, timeZone, true);
-  if (terms.from && terms.until && Date.parse(terms.until) <= Date.parse(terms.from)) {
-    throw new MilepostError('invalid_request', `until: Give a time after ${terms.from}, when the closure starts.`);
-  }
-  return { id, source, terms, timeZone, roads, location };
 }
 
 /** Nothing, if the record says what the stored one does. */

@@ -2,14 +2,16 @@ import { NONE } from './ids.js';
 
 /** Finds items by a pair of numbers, such as OSM ids, in a hash table that holds only the items' indexes. A `Map` could not hold a country. */
 export class IdIndex {
-  private readonly slots: Int32Array;
   private readonly shift: number;
 
-  constructor(count: number) {
-    const bits = Math.max(4, Math.ceil(Math.log2(1.5 * count)));
+  /** `slots` may be those of another thread's index. */
+  constructor(readonly slots: Int32Array) {
+    this.shift = 32 - Math.log2(slots.length);
+  }
+
+  static withRoomFor(count: number, allocate = (length: number): Int32Array => new Int32Array(length)): IdIndex {
     // Entries are stored plus one, so that the table needs no filling.
-    this.slots = new Int32Array(2 ** bits);
-    this.shift = 32 - bits;
+    return new IdIndex(allocate(2 ** Math.max(4, Math.ceil(Math.log2(1.5 * count)))));
   }
 
   add(id: number, otherId: number, item: number): void {

@@ -1,8 +1,10 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import Database from 'better-sqlite3';
+import { finish, type Work } from '../background.js';
 import { messageOf, MilepostError } from '../errors.js';
-import { decodeChunk, VALUES_PER_CHUNK } from './chunk.js';
+import { sharedArray } from '../memory.js';
+import { decodeChunk, strideOf, VALUES_PER_CHUNK } from './chunk.js';
 import { APPLICATION_ID, ARRAY_TYPES, type ColumnArray, type Columns, FORMAT_VERSION } from './format.js';
 
 interface ColumnRow {
@@ -16,6 +18,8 @@ interface ChunkRow {
   data: Buffer;
 }
 
+/** On a map that an import is still writing. */
+export const PARTIAL_SUFFIX = '.partial';
 /** Where SQLite's header keeps the `application_id`. */
 const APPLICATION_ID_OFFSET = 68;
 
@@ -35,13 +39,18 @@ export function isMapFile(path: string): boolean {
 
 export type ColumnSource = Pick<MapFile, 'read'>;
 
+/** Large, and needed by few requests. */
+const SELDOM_NEEDED: (keyof Columns)[] = ['pointNode'];
+
 /** Reads a map file's columns on demand, into memory that threads can share. */
 export class MapFile {
   /** Those read so far. */
   readonly loaded: Partial<Columns> = {};
   private readonly database: Database.Database;
+  /** Checked, and not yet decoded. */
+  private readonly held = new Map<keyof Columns, [ColumnRow, Buffer[]]>();
 
-  constructor(private readonly path: string) {
+  constructor(readonly path: string) {
     if (!existsSync(path)) throw new MilepostError('invalid_map', `There is no map at ${path}.`);
     if (!isMapFile(path)) {
       throw new MilepostError('invalid_map', `${path} is not a Milepost map. Make one with "milepost import".`);
@@ -63,32 +72,71 @@ export class MapFile {
 
   read<Name extends keyof Columns>(...names: Name[]): Pick<Columns, Name> {
     try {
-      const columns = Object.fromEntries(names.map((name) => [name, this.readColumn(name)])) as Pick<Columns, Name>;
-      Object.assign(this.loaded, columns);
-      return columns;
+      for (const name of names) finish(this.load(name));
+      return Object.fromEntries(names.map((name) => [name, this.loaded[name]])) as Pick<Columns, Name>;
     } catch (error) {
       throw this.database.open ? damaged(this.path, messageOf(error)) : new Error(`${this.path} has been closed.`);
     }
+  }
+
+  /** Checks every chunk and lets go of the file, so that nothing done to it later can harm this map. */
+  *readAll(): Work {
+    try {
+      for (const name of this.database.prepare<[], keyof Columns>('SELECT name FROM columns').pluck().all()) {
+        if (SELDOM_NEEDED.includes(name)) yield* this.hold(name);
+        else yield* this.load(name);
+      }
+    } catch (error) {
+      throw damaged(this.path, messageOf(error));
+    }
+    this.close();
   }
 
   close(): void {
     this.database.close();
   }
 
-  private readColumn(name: string): ColumnArray {
+  private columnRow(name: keyof Columns): ColumnRow {
     const column = this.database.prepare<[string], ColumnRow>('SELECT * FROM columns WHERE name = ?').get(name);
     if (!column) throw new Error(`${name} is missing`);
-    const ArrayType: { new (buffer: SharedArrayBuffer): ColumnArray; BYTES_PER_ELEMENT: number } =
-      ARRAY_TYPES[column.type];
-    const values = new ArrayType(new SharedArrayBuffer(column.length * ArrayType.BYTES_PER_ELEMENT));
+    if (!(column.type in ARRAY_TYPES) || column.stride !== strideOf(name, new ARRAY_TYPES[column.type](0)))
+      throw new Error(`${name} is not described rightly`);
+    return column;
+  }
+
+  private *chunksOf(name: keyof Columns, { length }: ColumnRow): Generator<Buffer> {
     const select = this.database.prepare<[string, number], ChunkRow>(
       'SELECT * FROM chunks WHERE name = ? AND start = ?',
     );
-    for (let start = 0; start < values.length; start += VALUES_PER_CHUNK) {
+    for (let start = 0; start < length || start === 0; start += VALUES_PER_CHUNK) {
       const chunk = select.get(name, start);
+      if (length === 0 && !chunk) return;
       if (!chunk || crc32(chunk.data) !== chunk.crc32) throw new Error(`${name} fails its checksum`);
-      decodeChunk(chunk.data, column.stride, values.subarray(start, start + VALUES_PER_CHUNK));
+      yield chunk.data;
     }
-    return values;
+  }
+
+  private *hold(name: keyof Columns): Work {
+    const column = this.columnRow(name);
+    const chunks: Buffer[] = [];
+    for (const chunk of this.chunksOf(name, column)) {
+      chunks.push(chunk);
+      yield;
+    }
+    this.held.set(name, [column, chunks]);
+  }
+
+  private *load(name: keyof Columns): Work {
+    if (this.loaded[name]) return;
+    const [column, held] = this.held.get(name) ?? [this.columnRow(name), undefined];
+    const values = sharedArray<ColumnArray>(ARRAY_TYPES[column.type], column.length);
+    let start = 0;
+    for (const chunk of held ?? this.chunksOf(name, column)) {
+      if (decodeChunk(chunk, column.stride, values.subarray(start, (start += VALUES_PER_CHUNK))) !== chunk.length)
+        throw new Error(`${name} has the wrong length`);
+      yield;
+    }
+    Object.assign(this.loaded, { [name]: values });
+    this.held.delete(name);
   }
 }

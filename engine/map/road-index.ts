@@ -3,6 +3,9 @@ import { HALF_TURN_E7, haversineMeters, longitudeScale, METERS_PER_E7, type Posi
 import { type RoadColumns, SEGMENTS_PER_RUN, type SnapColumns } from './format.js';
 import { NONE, type Road } from './ids.js';
 
+/** A search for the nearest road starts this small, because most points are beside one. */
+export const FIRST_RADIUS_METERS = 20;
+
 /** The place on a road that is nearest to a position. */
 export interface Projection {
   road: Road;
@@ -46,6 +49,15 @@ export class RoadIndex {
       if (projection.offsetMeters <= radiusMeters) projections.push(projection);
     }
     return projections;
+  }
+
+  /** How far off the nearest road of any kind is. Infinity if that is over `mostMeters`. */
+  offsetWithin(position: Position, mostMeters: number): number {
+    for (let radius = FIRST_RADIUS_METERS; ; radius *= 4) {
+      const near = this.within(position, Math.min(radius, mostMeters));
+      if (near.length > 0 || radius >= mostMeters)
+        return near.reduce((least, { offsetMeters }) => Math.min(least, offsetMeters), Infinity);
+    }
   }
 
   /** Roads with a run whose box touches this one, in E7 degrees. */

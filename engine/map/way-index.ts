@@ -6,7 +6,7 @@ export class WayIndex {
   private readonly firstRoads: IdIndex;
 
   constructor(private readonly roadWay: Float64Array) {
-    this.firstRoads = new IdIndex(roadWay.length);
+    this.firstRoads = IdIndex.withRoomFor(roadWay.length);
     for (let road = 0; road < roadWay.length; road++) {
       if (road === 0 || roadWay[road] !== roadWay[road - 1]) this.firstRoads.add(roadWay[road], 0, road);
     }

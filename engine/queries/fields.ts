@@ -41,6 +41,22 @@ export function limitedList<Output, Input>(
     .pipe(z.array(item));
 }
 
+/** One item, or a list of them. */
+export function oneOrMore<Output, Input>(
+  item: z.ZodType<Output, Input>,
+  most: number,
+  noun: string,
+): z.ZodType<Output[], Input | Input[]> {
+  return z
+    .custom<Input | Input[]>()
+    .transform((given) => (Array.isArray(given) ? given : [given]))
+    .pipe(limitedList(item, 1, most, noun));
+}
+
+export function callback<Event>(): z.ZodCustom<(event: Event) => void, (event: Event) => void> {
+  return z.custom<(event: Event) => void>((value) => typeof value === 'function', 'Give a function.');
+}
+
 /** A bare number, or text with its unit. */
 export function withUnit(
   read: (text: string) => number | undefined,

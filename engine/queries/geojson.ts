@@ -6,35 +6,43 @@ const MAX_POSITIONS = 20_000;
 
 /** Longitude, latitude, and perhaps an altitude. */
 const position = z.tuple([between(-180, 180), between(-90, 90)], z.number(), { error: 'Give [longitude, latitude].' });
-const positions = (least: number): z.ZodType<number[][], number[][]> =>
-  limitedList(position, least, MAX_POSITIONS, 'positions');
+const positions = (least: number, most: number): z.ZodType<number[][], number[][]> =>
+  limitedList(position, least, most, 'positions');
 const parts = <Part>(part: z.ZodType<Part, Part>): z.ZodType<Part[], Part[]> =>
   limitedList(part, 1, MAX_POSITIONS, 'parts');
 
-const LINES = [
-  z.object({ type: z.literal('LineString'), coordinates: positions(2) }),
-  z.object({ type: z.literal('MultiLineString'), coordinates: parts(positions(2)) }),
-] as const;
-const POLYGONS = [
-  z.object({ type: z.literal('Polygon'), coordinates: parts(positions(3)) }),
-  z.object({ type: z.literal('MultiPolygon'), coordinates: parts(parts(positions(3))) }),
-] as const;
+export type Polygon =
+  { type: 'Polygon'; coordinates: number[][][] } | { type: 'MultiPolygon'; coordinates: number[][][][] };
 
-const isSmall = ({ coordinates }: { coordinates: unknown[] }): boolean =>
-  coordinates.flat(3).length <= 3 * MAX_POSITIONS;
-const tooMany = { error: `Give at most ${MAX_POSITIONS} positions in all.` };
+const LINES = [
+  z.object({ type: z.literal('LineString'), coordinates: positions(2, MAX_POSITIONS) }),
+  z.object({ type: z.literal('MultiLineString'), coordinates: parts(positions(2, MAX_POSITIONS)) }),
+] as const;
+const polygonsOf = (most: number) =>
+  [
+    z.object({ type: z.literal('Polygon'), coordinates: parts(positions(3, most)) }),
+    z.object({ type: z.literal('MultiPolygon'), coordinates: parts(parts(positions(3, most))) }),
+  ] as const;
+
+const atMost = (most: number): [(geometry: { coordinates: unknown[] }) => boolean, { error: string }] => [
+  ({ coordinates }) => coordinates.flat(3).length <= 3 * most,
+  { error: `Give at most ${most} positions in all.` },
+];
 
 export const lineOrPolygon = z
-  .discriminatedUnion('type', [...LINES, ...POLYGONS], {
+  .discriminatedUnion('type', [...LINES, ...polygonsOf(MAX_POSITIONS)], {
     error: 'Give a GeoJSON LineString, MultiLineString, Polygon or MultiPolygon.',
   })
-  .refine(isSmall, tooMany);
+  .refine(...atMost(MAX_POSITIONS));
 
-const polygon = z
-  .discriminatedUnion('type', POLYGONS, { error: 'Give a GeoJSON Polygon or MultiPolygon, or a Feature with one.' })
-  .refine(isSmall, tooMany);
+export function polygonWithin(mostPositions: number): z.ZodType<Polygon, Polygon> {
+  return z
+    .discriminatedUnion('type', polygonsOf(mostPositions), {
+      error: 'Give a GeoJSON Polygon or MultiPolygon, or a Feature with one.',
+    })
+    .refine(...atMost(mostPositions));
+}
 
-type Polygon = z.input<typeof polygon>;
 export interface Feature {
   type: 'Feature';
   geometry: Polygon;
@@ -49,4 +57,4 @@ export const area = z
     const name = typeof properties?.name === 'string' ? properties.name.slice(0, 200) : undefined;
     return { geometry: (type === 'Feature' ? geometry : given) as Polygon, name };
   })
-  .pipe(z.object({ geometry: polygon, name: z.custom<string | undefined>() }));
+  .pipe(z.object({ geometry: polygonWithin(MAX_POSITIONS), name: z.custom<string | undefined>() }));

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { OBJECTIVES } from '../cost/cost-model.js';
 import { ALGORITHMS } from '../search/search.js';
 import { UNITS } from '../units.js';
-import { between, fields, flag, limitedList, oneOf, point, time } from './fields.js';
+import { between, fields, flag, limitedList, oneOf, oneOrMore, point, time } from './fields.js';
 import { area } from './geojson.js';
 import { vehicleRequest } from './vehicle-request.js';
 
@@ -40,9 +40,13 @@ const avoid = fields(
   'an object such as {"tolls": true}',
 );
 
-const whoDrives = { units: oneOf(UNITS).default('km'), vehicle: vehicleRequest.optional() };
+const onAnyQuery = {
+  units: oneOf(UNITS).default('km'),
+  vehicle: vehicleRequest.optional(),
+  map: z.string({ error: 'Give the name of a map.' }).optional(),
+};
 const queryOptions = z.object({
-  ...whoDrives,
+  ...onAnyQuery,
   avoid: avoid.optional(),
   optimize: oneOf(OBJECTIVES).default('time'),
   departAt: time.optional(),
@@ -85,10 +89,7 @@ export const matrixRequest = fields(
 /** One size, or a list. */
 function contours(most: number): z.ZodType<number[], number | number[]> {
   const error = `Give a number above 0 and up to ${most}.`;
-  return z
-    .custom<number | number[]>()
-    .transform((sizes) => (Array.isArray(sizes) ? sizes : [sizes]))
-    .pipe(limitedList(z.number({ error }).positive({ error }).max(most, { error }), 1, MAX_CONTOURS, 'sizes'));
+  return oneOrMore(z.number({ error }).positive({ error }).max(most, { error }), MAX_CONTOURS, 'sizes');
 }
 
 export const isochroneRequest = fields(
@@ -106,7 +107,7 @@ export const isochroneRequest = fields(
 });
 
 export const nearestRequest = fields(
-  { point, limit: between(1, MAX_NEAREST).int({ error: 'Give a whole number.' }).default(1), ...whoDrives },
+  { point, limit: between(1, MAX_NEAREST).int({ error: 'Give a whole number.' }).default(1), ...onAnyQuery },
   'an object with "point"',
 );
 

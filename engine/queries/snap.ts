@@ -1,14 +1,13 @@
 import type { CostModel } from '../cost/cost-model.js';
 import { bearingDegrees, type Position, toPosition } from '../geo.js';
 import { type Edge, forwardEdge, type Junction, NONE, reverseOf, type Road } from '../map/ids.js';
-import type { Projection } from '../map/road-index.js';
+import { FIRST_RADIUS_METERS, type Projection } from '../map/road-index.js';
 import type { RoadMap } from '../map/road-map.js';
 import { bearingAt, edgesOf, isHeading, metersInto } from '../map/stretch.js';
 import type { StopPoint } from './requests.js';
 
 export const MAX_SNAP_METERS = 2000;
 const MAX_MOVE_METERS = 500;
-const FIRST_RADIUS_METERS = 20;
 /** A junction's position, typed with six decimals, is still that junction. */
 const AT_JUNCTION_METERS = 0.1;
 /** A road with traffic on a stop's heading is taken if it is at most this much further off than the nearest. */

@@ -24,6 +24,7 @@ export function setTypedOption(request: Record<string, unknown>, name: string, t
   else if (VEHICLE_OPTIONS.includes(name))
     request.vehicle = { ...(request.vehicle as object), [name]: valueFromText(text) };
   else if (name === 'avoid') request.avoid = { ...(request.avoid as object), ...avoidFromText(text) };
+  else if (name === 'map') request.map = text;
   else request[name] = LISTS.includes(name) ? numbersFromText(text) : valueFromText(text);
 }
 

@@ -8,7 +8,7 @@ import { segmentMeters } from '../map/points.js';
 import type { RoadMap } from '../map/road-map.js';
 import { LEAST_KMH, MOST_KMH } from './api.js';
 import { NumberRows } from './number-rows.js';
-import { SpeedTable } from './speed-table.js';
+import type { SpeedTable } from './speed-table.js';
 
 const ROADS_PER_BATCH = 512;
 const ROWS_PER_BATCH = 1024;
@@ -19,7 +19,7 @@ const segmentsByMap = new WeakMap<RoadMap, IdIndex>();
 function* indexSegments(map: RoadMap): Work<IdIndex> {
   const { pointNode } = map;
   const { firstPoint } = map.graph.roads;
-  const index = new IdIndex(pointNode.length);
+  const index = IdIndex.withRoomFor(pointNode.length);
   yield* inBatches(map.info.roads, ROADS_PER_BATCH, (start, end) => {
     for (let road = start; road < end; road++) {
       for (let point = firstPoint[road]; point < firstPoint[road + 1] - 1; point++) {
@@ -34,11 +34,10 @@ function* indexSegments(map: RoadMap): Work<IdIndex> {
   return index;
 }
 
-export function* speedsBySegment(map: RoadMap, usual: CostModel, csv: Uint8Array | string): Work<SpeedTable> {
+export function* speedsBySegment(map: RoadMap, usual: CostModel, csv: Uint8Array, table: SpeedTable): Work {
   const segments = segmentsByMap.get(map) ?? (yield* indexSegments(map));
   segmentsByMap.set(map, segments);
   const { pointNode } = map;
-  const table = new SpeedTable(map);
   /** Two entries a point: along its segment, and against it. */
   const segmentKmh = new Float32Array(2 * pointNode.length);
 
@@ -62,7 +61,7 @@ export function* speedsBySegment(map: RoadMap, usual: CostModel, csv: Uint8Array
     return isFound ? undefined : 'These nodes are not neighbours on a road of this map.';
   };
 
-  const rows = new NumberRows(typeof csv === 'string' ? Buffer.from(csv) : csv);
+  const rows = new NumberRows(csv);
   const { numbers } = rows;
   let hasBegun = false;
   /** False at the end of the file. */
@@ -73,14 +72,13 @@ export function* speedsBySegment(map: RoadMap, usual: CostModel, csv: Uint8Array
       // A title or a header may come before the first row of numbers.
       if (!hasBegun || (Number.isNaN(numbers[0]) && rows.isBlank)) continue;
       const reason = apply(numbers[0], numbers[1], numbers[2]);
-      if (reason) table.skip(() => ({ where: `row ${rows.row}`, reason }));
-      else table.report.applied++;
+      if (reason) table.skip(rows.row, () => ({ where: `row ${rows.row}`, reason }));
+      else table.accept(rows.row);
     }
     return true;
   };
   while (readBatch()) yield;
   yield* foldIntoEdges(map, usual, segmentKmh, table);
-  return table;
 }
 
 /** An edge takes the speed that gives it the sum of its segments' times. */

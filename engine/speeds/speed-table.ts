@@ -4,6 +4,7 @@ import { MilepostError } from '../errors.js';
 import { isBackward, NONE } from '../map/ids.js';
 import type { RoadMap } from '../map/road-map.js';
 import { edgesOf } from '../map/stretch.js';
+import { sharedArray } from '../memory.js';
 import { validate } from '../queries/validate.js';
 import { type SpeedsReport, waySpeed } from './api.js';
 
@@ -16,14 +17,25 @@ export class SpeedTable {
   readonly msPerMeter: Float32Array;
   readonly report: Omit<SpeedsReport, 'expiresAt'> = { applied: 0, notAppliedCount: 0, notApplied: [] };
 
-  constructor(map: RoadMap) {
-    this.msPerMeter = new Float32Array(
-      new SharedArrayBuffer(Float32Array.BYTES_PER_ELEMENT * map.graph.roads.edgeTail.length),
-    );
+  isEmpty = true;
+
+  /** With several maps, `isRowApplied` goes from one's table to the next, so the last one's report is for them all. */
+  constructor(
+    map: RoadMap,
+    private readonly isRowApplied?: Uint8Array,
+  ) {
+    this.msPerMeter = sharedArray(Float32Array, map.graph.roads.edgeTail.length);
   }
 
-  skip(explain: () => SpeedsReport['notApplied'][number]): void {
-    if (this.report.notAppliedCount++ < MOST_LISTED) this.report.notApplied.push(explain());
+  accept(row: number): void {
+    this.isEmpty = false;
+    this.report.applied++;
+    if (this.isRowApplied) this.isRowApplied[row] = 1;
+  }
+
+  skip(row: number, explain: () => SpeedsReport['notApplied'][number]): void {
+    if (this.isRowApplied?.[row]) this.report.applied++;
+    else if (this.report.notAppliedCount++ < MOST_LISTED) this.report.notApplied.push(explain());
   }
 }
 
@@ -36,8 +48,7 @@ function problemWith(item: unknown): string {
   }
 }
 
-export function* speedsByWay(map: RoadMap, items: unknown[]): Work<SpeedTable> {
-  const table = new SpeedTable(map);
+export function* speedsByWay(map: RoadMap, items: unknown[], table: SpeedTable): Work {
   const { edgeVertex } = map.graph.turns;
   const apply = (item: unknown): (() => string) | undefined => {
     const { data } = waySpeed.safeParse(item);
@@ -58,9 +69,8 @@ export function* speedsByWay(map: RoadMap, items: unknown[]): Work<SpeedTable> {
   yield* inBatches(items.length, WAYS_PER_BATCH, (start, end) => {
     for (let index = start; index < end; index++) {
       const problem = apply(items[index]);
-      if (problem) table.skip(() => ({ where: `speeds[${index}]`, reason: problem() }));
-      else table.report.applied++;
+      if (problem) table.skip(index, () => ({ where: `speeds[${index}]`, reason: problem() }));
+      else table.accept(index);
     }
   });
-  return table;
 }

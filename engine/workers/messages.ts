@@ -1,11 +1,11 @@
 import type { Traffic } from '../cost/models.js';
-import type { ErrorCode } from '../errors.js';
 import type { Columns } from '../map/format.js';
 import type { LongQuery } from '../queries/answers.js';
 import type { NamedVehicles } from '../queries/vehicle-request.js';
 
 /** What a worker starts with. The columns are in shared memory, so it neither copies nor reads the map. */
 export interface Setup {
+  name: string;
   columns: Partial<Columns>;
   closureFile: string;
   vehicles: NamedVehicles;
@@ -17,6 +17,3 @@ export interface Job {
   request: unknown;
   traffic: Traffic | undefined;
 }
-
-/** An error's class does not survive the trip between threads. */
-export type Result = { pieces: Uint8Array[] } | { code: ErrorCode; message: string; details: Record<string, unknown> };

@@ -2,7 +2,8 @@ import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { Piscina } from 'piscina';
 import { MilepostError } from '../errors.js';
-import type { Job, Result, Setup } from './messages.js';
+import { type Outcome, valueOf } from './failure.js';
+import type { Job, Setup } from './messages.js';
 
 /** At least two, so that a small matrix need not wait for a large one. Each has metrics of its own, which takes memory. */
 const [LEAST_THREADS, MOST_THREADS] = [2, 4];
@@ -12,7 +13,7 @@ const IDLE_MS = 300_000;
 
 /** Threads for long queries, started as they are needed. */
 export class Pool {
-  private readonly threads: Piscina<Job, Result>;
+  private readonly threads: Piscina<Job, Outcome<Uint8Array[]>>;
 
   constructor(setup: Setup) {
     this.threads = new Piscina({
@@ -31,12 +32,10 @@ export class Pool {
     if (this.threads.queueSize >= MOST_WAITING) {
       throw new MilepostError('busy', `${MOST_WAITING} long queries are waiting already. Try again shortly.`);
     }
-    const result = await this.threads.run(job, { signal });
-    if ('pieces' in result) return result.pieces;
-    throw new MilepostError(result.code, result.message, result.details);
+    return valueOf(await this.threads.run(job, { signal }));
   }
 
-  close(): void {
-    void this.threads.destroy();
+  close(): Promise<void> {
+    return this.threads.destroy();
   }
 }

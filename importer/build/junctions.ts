@@ -3,7 +3,7 @@ import { IdIndex } from '../../engine/map/id-index.js';
 import { type Junction, NONE } from '../../engine/map/ids.js';
 import { List } from '../list.js';
 import { remember } from '../../engine/remember.js';
-import type { NodeCollector } from './collect-nodes.js';
+import type { NodeCollector } from '../collect/nodes.js';
 import type { Pieces } from './pieces.js';
 
 // How pieces use a node.
@@ -64,7 +64,7 @@ export class Junctions {
       use[node] === DEAD_END || (use[node] === SHARED && lonOf(node) === HALF_TURN_E7);
     let looseCount = 0;
     for (let node = 0; node < use.length; node++) if (isLoose(node)) looseCount++;
-    const loose = new IdIndex(4 * looseCount);
+    const loose = IdIndex.withRoomFor(4 * looseCount);
     for (let node = 0; node < use.length; node++) if (isLoose(node)) loose.add(latE7[node], lonOf(node), node);
 
     const nodesByEnd = new Map<number, number[]>();

@@ -1,9 +1,7 @@
-import { IdIndex } from '../../engine/map/id-index.js';
-import { NONE } from '../../engine/map/ids.js';
 import { List } from '../list.js';
 import type { Tally } from '../report.js';
-import type { NodeCollector } from './collect-nodes.js';
-import type { WayCollector } from './collect-ways.js';
+import type { NodeCollector } from '../collect/nodes.js';
+import type { WayCollector } from '../collect/ways.js';
 import { sortedIndexes } from './group.js';
 
 /** The unbroken runs of each way's nodes that lie in the extract. */
@@ -36,40 +34,32 @@ function curveOrder(starts: Int32Array, { latE7, lonE7 }: NodeCollector): Int32A
   return sortedIndexes(keys);
 }
 
-/** Marks every copy but the last of a way that the file holds more than once, as files joined end to end do. */
-function findSuperseded(ids: Float64Array): Uint8Array {
-  const isSuperseded = new Uint8Array(ids.length);
-  if (ids.every((id, index) => index === 0 || id > ids[index - 1])) return isSuperseded;
-  const later = new IdIndex(ids.length);
-  for (let index = ids.length - 1; index >= 0; index--) {
-    if (later.find(ids[index], 0, (other) => ids[other] === ids[index]) === NONE) later.add(ids[index], 0, index);
-    else isSuperseded[index] = 1;
-  }
-  return isSuperseded;
-}
-
-/** No road is invented across a node that the extract has cut off. */
+/** No road is invented across a node that the extract has cut off. At the edge of a clip, a road runs on to its next node. */
 export function findPieces(ways: WayCollector, known: NodeCollector, tally: Tally): Pieces {
-  const way = new List(Int32Array);
-  const isWhole = new List(Int8Array);
-  const firstNode = new List(Int32Array);
-  const nodes = new Int32Array(ways.nodeIds.length);
+  const { wayNodes, isInside } = known;
+  const way = new List(Int32Array, ways.count);
+  const isWhole = new List(Int8Array, ways.count);
+  const firstNode = new List(Int32Array, ways.count + 1);
+  const nodes = new Int32Array(wayNodes.length);
   let end = 0;
   firstNode.push(0);
 
-  const isSuperseded = findSuperseded(ways.id.view());
-  for (let index = 0; index < ways.id.length; index++) {
-    if (isSuperseded[index]) {
+  for (let index = 0; index < ways.count; index++) {
+    if (ways.editions.isSuperseded(index)) {
       tally.skip('repeatedWays');
       continue;
     }
     const piecesBefore = way.length;
+    const first = ways.firstNode.items[index];
     const last = ways.firstNode.items[index + 1] - 1;
     let start = end;
     let isCut = false;
-    for (let at = ways.firstNode.items[index]; at <= last; at++) {
-      const node = known.indexOf(ways.nodeIds.items[at]);
-      const isPresent = known.isPresent(node);
+    for (let at = first; at <= last; at++) {
+      const node = wayNodes[at];
+      const isKept =
+        !isInside ||
+        isInside[node] + isInside[wayNodes[Math.max(at - 1, first)]] + isInside[wayNodes[Math.min(at + 1, last)]] > 0;
+      const isPresent = isKept && known.isPresent(node);
       isCut ||= !isPresent;
       if (isPresent && (end === start || nodes[end - 1] !== node)) nodes[end++] = node;
       if (isPresent && at < last) continue;

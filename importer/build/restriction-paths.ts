@@ -5,7 +5,7 @@ import { edgesOf } from '../../engine/map/stretch.js';
 import type { Member } from '../read/osm.js';
 import type { SkipReason, Tally } from '../report.js';
 import type { Maneuver, TurnRule } from '../rules/restrictions.js';
-import type { Restriction } from './collect-ways.js';
+import type { Restriction } from '../collect/ways.js';
 import type { Edges } from './edges.js';
 import type { Network } from './roads.js';
 

@@ -4,9 +4,9 @@ import { segmentMeters } from '../../engine/map/points.js';
 import { Interner } from '../interner.js';
 import { remember } from '../../engine/remember.js';
 import type { NodeRules } from '../rules/nodes.js';
-import { Regions } from '../rules/regions.js';
-import type { NodeCollector } from './collect-nodes.js';
-import type { WayCollector } from './collect-ways.js';
+import type { Regions } from '../rules/regions.js';
+import type { NodeCollector } from '../collect/nodes.js';
+import type { WayCollector } from '../collect/ways.js';
 import { groupIndexes } from './group.js';
 import { Junctions } from './junctions.js';
 import type { Pieces } from './pieces.js';
@@ -25,7 +25,7 @@ export interface Network {
 }
 
 /** Cuts pieces of ways into roads at their junctions. The roads of a piece get consecutive numbers. */
-export function buildRoads(pieces: Pieces, ways: WayCollector, known: NodeCollector): Network {
+export function buildRoads(pieces: Pieces, ways: WayCollector, known: NodeCollector, regions: Regions): Network {
   const { firstNode, nodes } = pieces;
   const junctions = new Junctions(pieces, known);
   const nodeCount = firstNode[firstNode.length - 1];
@@ -41,7 +41,7 @@ export function buildRoads(pieces: Pieces, ways: WayCollector, known: NodeCollec
   const roadLabel = new Int32Array(roadCount);
   const roadFacts = new Int32Array(roadCount);
   const edgeTail = new Int32Array(2 * roadCount);
-  const facts = new PlacedFacts(ways);
+  const facts = new PlacedFacts(ways, regions);
   let road = 0;
   let point = 0;
 
@@ -76,7 +76,7 @@ export function buildRoads(pieces: Pieces, ways: WayCollector, known: NodeCollec
     for (let part = firstRoad; part < road; part++) {
       const middle = (firstPoint[part] + firstPoint[part + 1] - 1) >> 1;
       const [latE7, lonE7] = [pointPosition[2 * middle], pointPosition[2 * middle + 1]];
-      roadWay[part] = ways.id.items[way];
+      roadWay[part] = ways.editions.ids.items[way];
       roadLabel[part] = ways.label.items[way];
       roadFacts[part] = facts.indexOf(ways.facts.items[way], latE7, lonE7, pieces.isWhole[piece] ? wayMeters : 0);
     }
@@ -105,10 +105,12 @@ export function buildRoads(pieces: Pieces, ways: WayCollector, known: NodeCollec
 /** Completes a way's facts with what its place and its length add. */
 class PlacedFacts {
   readonly distinct = new Interner<RoadFacts>();
-  private readonly regions = new Regions();
   private readonly indexByKey = new Map<number, number>();
 
-  constructor(private readonly ways: WayCollector) {}
+  constructor(
+    private readonly ways: WayCollector,
+    private readonly regions: Regions,
+  ) {}
 
   /** `wayMeters` is 0 if the extract holds only part of the way. */
   indexOf(wayFacts: number, latE7: number, lonE7: number, wayMeters: number): number {

@@ -1,5 +1,6 @@
 import type { RoadColumns } from '../../engine/map/format.js';
 import { type Edge, type Ids, type Junction, reverseOf, roadOf } from '../../engine/map/ids.js';
+import { sharedCopy, sharedInts } from '../../engine/memory.js';
 
 /**
  * The junction graph without its dead-end trees, and with each chain of roads drawn as one of them.
@@ -21,12 +22,15 @@ export class Core {
     /** By road: how many vertices it has, which is what cutting it costs. */
     readonly width: Int32Array,
   ) {
-    this.firstExit = roads.firstExit;
-    this.exitEdge = roads.exitEdge.slice();
-    this.edgeTail = roads.edgeTail.slice();
-    this.degree = roads.firstExit.subarray(1).map((end, junction) => end - roads.firstExit[junction]);
+    // Threads read these while they order the cells.
+    this.firstExit = sharedCopy(roads.firstExit);
+    this.exitEdge = sharedCopy(roads.exitEdge);
+    this.edgeTail = sharedCopy(roads.edgeTail);
+    this.degree = sharedInts(roads.firstExit.length - 1);
+    for (let junction = 0; junction < this.degree.length; junction++)
+      this.degree[junction] = roads.firstExit[junction + 1] - roads.firstExit[junction];
     this.exitOfEdge = new Int32Array(this.exitEdge.length);
-    this.exitEdge.forEach((edge, exit) => (this.exitOfEdge[edge] = exit));
+    for (let exit = 0; exit < this.exitEdge.length; exit++) this.exitOfEdge[this.exitEdge[exit]] = exit;
     this.removed = new Int32Array(width.length);
 
     for (let edge = 0; edge < this.edgeTail.length; edge += 2) {

@@ -1,27 +1,39 @@
 import type { RoadColumns, TurnColumns } from '../../engine/map/format.js';
 import { type Ids, NONE, roadOf, type Vertex } from '../../engine/map/ids.js';
+import { sharedInts } from '../../engine/memory.js';
 import { groupIndexes } from '../build/group.js';
 import type { StateGraph } from '../build/turns.js';
-import type { OnProgress } from '../read/osm.js';
-import { orderEdges } from './dissection.js';
+import type { Job } from '../job.js';
+import { orderEdges } from './cells.js';
 
-/** Numbers the turn graph's vertices by their rank in the hierarchy. */
-export function rankVertices(
-  states: StateGraph,
-  roads: RoadColumns,
-  onProgress: OnProgress,
-): { turns: TurnColumns; treeParent: Ids<Vertex> } {
-  const { stateEdge } = states;
+/** By state. */
+async function findRanks({ stateEdge }: StateGraph, roads: RoadColumns, job: Job): Promise<[Int32Array, number]> {
   const edgeCount = roads.edgeTail.length;
-  const width = new Int32Array(edgeCount / 2);
-  for (const edge of stateEdge) if (edge !== NONE) width[roadOf(edge)]++;
+  const width = sharedInts(edgeCount / 2);
+  for (let state = 0; state < stateEdge.length; state++)
+    if (stateEdge[state] !== NONE) width[roadOf(stateEdge[state])]++;
+  const order = await orderEdges(roads, width, job.crew, await job.begin('Ordering'));
+  await job.crew.dismiss();
+  await job.pause();
 
-  const byEdge = groupIndexes(stateEdge, edgeCount);
+  const { first, items } = groupIndexes(stateEdge, edgeCount);
   const rank = new Int32Array(stateEdge.length).fill(NONE);
   let vertexCount = 0;
-  for (const edge of orderEdges(roads, width, onProgress)) {
-    for (let at = byEdge.first[edge]; at < byEdge.first[edge + 1]; at++) rank[byEdge.items[at]] = vertexCount++;
+  for (let index = 0; index < edgeCount; index++) {
+    for (let at = first[order[index]]; at < first[order[index] + 1]; at++) rank[items[at]] = vertexCount++;
   }
+  return [rank, vertexCount];
+}
+
+/** Numbers the turn graph's vertices by their rank in the hierarchy. */
+export async function rankVertices(
+  states: StateGraph,
+  roads: RoadColumns,
+  job: Job,
+): Promise<{ turns: TurnColumns; treeParent: Ids<Vertex> }> {
+  const edgeCount = roads.edgeTail.length;
+  const [rank, vertexCount] = await findRanks(states, roads, job);
+  await job.pause();
 
   // Any order that keeps children before parents gives the same hierarchy, and postorder makes it simple to walk.
   const parent = eliminationTree(states, rank, vertexCount);

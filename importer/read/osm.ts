@@ -1,9 +1,11 @@
-// What the rest of the importer sees of an extract, whatever its format.
+// What the rest of the importer sees of OpenStreetMap's objects.
 
 export type Tags = ReadonlyMap<string, string>;
 
+export const OBJECT_TYPES = ['node', 'way', 'relation'] as const;
+
 export interface Member {
-  type: 'node' | 'way' | 'relation';
+  type: (typeof OBJECT_TYPES)[number];
   id: number;
   role: string;
 }
@@ -16,27 +18,9 @@ export interface TagFilter {
   keeps(key: string): boolean;
 }
 
-export interface WayVisitor {
-  ways: TagFilter;
-  relations: TagFilter;
-
-  way(id: number, tags: Tags, nodes: readonly number[]): void;
-  relation(tags: Tags, members: Member[]): void;
-}
-
-export interface NodeVisitor {
-  nodes: TagFilter;
-  /** Sees every node; `tags` only if the filter selects it. */
-  node(id: number, latE7: number, lonE7: number, tags: Tags | undefined): void;
-}
-
-/** Takes a fraction from 0 to 1. */
-export type OnProgress = (done: number) => void;
-
-/** Read in two passes, ways first, so that only the nodes of roads need be kept. */
-export interface OsmSource {
-  readWays(visitor: WayVisitor, onProgress: OnProgress): Promise<void>;
-  readNodes(visitor: NodeVisitor, onProgress: OnProgress): Promise<void>;
-  /** Known after the first pass. */
-  readonly dataDate: string | null;
-}
+/** The version of an object that gives none. */
+export const UNVERSIONED = 0;
+/** As a latitude: there is no position. */
+export const NOWHERE = 2 ** 31 - 1;
+/** Ids are doubles, and the difference of two must stay exact. */
+export const MOST_ID = 2 ** 51;

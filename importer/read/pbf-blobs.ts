@@ -1,31 +1,19 @@
 // The PBF container: a run of [length][BlobHeader][Blob], each Blob a compressed block.
-import type { FileHandle } from 'node:fs/promises';
+import { fstatSync, readSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { constants, inflate } from 'node:zlib';
 import { PbfReader } from 'pbf';
+import { damaged, ExtractFault, truncated } from './faults.js';
+import { BLOB, BLOB_HEADER } from './pbf-fields.js';
 
 // The format's own limits.
 const MAX_HEADER_BYTES = 64 * 1024;
 const MAX_BLOB_BYTES = 32 * 1024 * 1024;
 const LENGTH_BYTES = 4;
-/** Blocks that zlib's threads inflate while this one decodes. */
-const READ_AHEAD = 4;
 
-const HEADER = { type: 1, dataSize: 3 };
-const BLOB = { raw: 1, rawSize: 2, zlib: 3 };
-const OTHER_COMPRESSION: Record<number, string | undefined> = { 4: 'LZMA', 5: 'bzip2', 6: 'LZ4', 7: 'Zstandard' };
+const OTHER_COMPRESSION: Partial<Record<number, string>> = { 4: 'LZMA', 5: 'bzip2', 7: 'Zstandard' };
 
 const inflateAsync = promisify(inflate);
-
-/** Its message completes the sentence "The extract ...". */
-export class PbfError extends Error {}
-
-const NOT_PBF = 'is not an OpenStreetMap PBF file. Give an .osm.pbf extract, such as one from download.geofabrik.de';
-const CUT_OFF = 'is truncated: it ends in the middle of a block. Download it again';
-
-export function damage(cause: string): PbfError {
-  return new PbfError(`is damaged (${cause}). Download it again`);
-}
 
 export interface BlobRange {
   type: string;
@@ -33,80 +21,62 @@ export interface BlobRange {
   length: number;
 }
 
-async function readAt(file: FileHandle, position: number, length: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, position);
-  if (bytesRead < length) throw new PbfError(CUT_OFF);
-  return buffer;
+function readAt(file: number, position: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  if (readSync(file, bytes, 0, length, position) < length) throw truncated('a block');
+  return bytes;
 }
 
-async function readRange(file: FileHandle, position: number): Promise<BlobRange | undefined> {
-  const headerLength = (await readAt(file, position, LENGTH_BYTES)).readUInt32BE();
+function readRange(file: number, position: number): BlobRange | undefined {
+  const headerLength = readAt(file, position, LENGTH_BYTES).readUInt32BE();
   if (headerLength > MAX_HEADER_BYTES) return undefined;
-  const header = new PbfReader(await readAt(file, position + LENGTH_BYTES, headerLength));
+  const header = new PbfReader(readAt(file, position + LENGTH_BYTES, headerLength));
   const range = { type: '', start: position + LENGTH_BYTES + headerLength, length: 0 };
-  try {
-    for (let field = header.nextField(); field; field = header.nextField()) {
-      if (field === HEADER.type) range.type = header.readString();
-      else if (field === HEADER.dataSize) range.length = header.readVarint();
-    }
-  } catch {
-    return undefined;
+  for (let field = header.nextField(); field; field = header.nextField()) {
+    if (field === BLOB_HEADER.type) range.type = header.readString();
+    else if (field === BLOB_HEADER.dataSize) range.length = header.readVarint();
   }
   return range.type && range.length > 0 && range.length <= MAX_BLOB_BYTES ? range : undefined;
 }
 
 /** Walks the whole container before any block is decoded, so a cut-off download is refused at once. */
-export async function listBlobs(file: FileHandle): Promise<BlobRange[]> {
-  const stats = await file.stat();
-  const { size } = stats;
-  if (stats.isFIFO()) throw new PbfError('is a pipe, and an extract is read twice. Save it to a file');
-  if (size === 0) throw new PbfError('is empty. Download it again');
-  if (size < LENGTH_BYTES) throw new PbfError(NOT_PBF);
+export function listBlobs(file: number): BlobRange[] {
+  const { size } = fstatSync(file);
   const ranges: BlobRange[] = [];
   for (let position = 0; position < size;) {
-    const range = await readRange(file, position);
-    if (position === 0 && range?.type !== 'OSMHeader') throw new PbfError(NOT_PBF);
-    if (!range) throw damage(`no block starts at byte ${position}`);
+    const range = readRange(file, position);
+    if (!range) throw damaged(`no block starts at byte ${position}`);
     position = range.start + range.length;
-    if (position > size) throw new PbfError(CUT_OFF);
+    if (position > size) throw truncated('a block');
     ranges.push(range);
   }
   return ranges;
 }
 
-async function readBlock(file: FileHandle, { start, length }: BlobRange): Promise<Uint8Array> {
-  const blob = new PbfReader(await readAt(file, start, length));
-  let rawSize = 0;
-  let compressed: Uint8Array | undefined;
-  for (let field = blob.nextField(); field; field = blob.nextField()) {
-    if (field === BLOB.raw) return blob.readBytes();
-    if (field === BLOB.rawSize) rawSize = blob.readVarint();
-    else if (field === BLOB.zlib) compressed = blob.readBytes();
-    else if (OTHER_COMPRESSION[field]) {
-      throw new PbfError(
-        `is compressed with ${OTHER_COMPRESSION[field]}. Save it with zlib, the usual PBF compression`,
-      );
-    }
-  }
-  if (!compressed) throw damage('a block holds no data');
-  // With room for the whole block, zlib's thread never has to wait for this one.
-  const chunkSize = Math.min(Math.max(rawSize + 1, constants.Z_DEFAULT_CHUNK), MAX_BLOB_BYTES);
-  return inflateAsync(compressed, { chunkSize, maxOutputLength: MAX_BLOB_BYTES });
+async function expandLz4(compressed: Uint8Array, rawSize: number): Promise<Uint8Array> {
+  const { uncompress } = await import('lz4-napi');
+  // The library takes the size from in front of the data.
+  const sized = Buffer.concat([Buffer.alloc(LENGTH_BYTES), compressed]);
+  sized.writeUInt32LE(rawSize);
+  return uncompress(sized);
 }
 
-export async function* readBlocks(
-  file: FileHandle,
-  ranges: readonly BlobRange[],
-): AsyncGenerator<[BlobRange, Uint8Array]> {
-  const pending: Promise<Uint8Array>[] = [];
-  let next = 0;
-  for (const range of ranges) {
-    while (next < ranges.length && pending.length < READ_AHEAD) {
-      const block = readBlock(file, ranges[next++]);
-      // A failure is thrown when its block's turn comes, and must not count as unhandled before then.
-      block.catch(() => undefined);
-      pending.push(block);
-    }
-    yield [range, await (pending.shift() as Promise<Uint8Array>)];
+export async function readBlob(file: number, { start, length }: BlobRange): Promise<Uint8Array> {
+  const blob = new PbfReader(readAt(file, start, length));
+  let rawSize = 0;
+  let zlib: Uint8Array | undefined;
+  let lz4: Uint8Array | undefined;
+  for (let field = blob.nextField(); field; field = blob.nextField()) {
+    if (field === BLOB.raw) return blob.readBytes();
+    if (field === BLOB.rawSize) rawSize = Math.min(blob.readVarint(), MAX_BLOB_BYTES);
+    else if (field === BLOB.zlib) zlib = blob.readBytes();
+    else if (field === BLOB.lz4) lz4 = blob.readBytes();
+    else if (OTHER_COMPRESSION[field])
+      throw new ExtractFault(`has blocks compressed with ${OTHER_COMPRESSION[field]}. Save it with zlib or LZ4`);
   }
+  if (lz4) return expandLz4(lz4, rawSize);
+  if (!zlib) throw damaged('a block holds no data');
+  // With room for the whole block, zlib's thread never has to wait for this one.
+  const chunkSize = Math.max(rawSize + 1, constants.Z_DEFAULT_CHUNK);
+  return inflateAsync(zlib, { chunkSize, maxOutputLength: MAX_BLOB_BYTES });
 }

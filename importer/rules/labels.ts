@@ -1,12 +1,13 @@
 import type { Label, Signpost } from '../../engine/map/facts.js';
-import type { Tags } from '../read/osm.js';
+import type { TagFilter, Tags } from '../read/osm.js';
 
 const TRANSLATED_NAME = /^name:([a-z]{2,3}(?:[-_][A-Za-z]+)?)$/;
 const OTHER_KEY = /^(name|ref|junction:ref|destination(:ref|:street)?(:forward|:backward)?)$/;
 
-export function isLabelKey(key: string): boolean {
-  return OTHER_KEY.test(key) || TRANSLATED_NAME.test(key);
-}
+export const LABEL_FILTER: TagFilter = {
+  selects: () => false,
+  keeps: (key) => OTHER_KEY.test(key) || TRANSLATED_NAME.test(key),
+};
 
 function readSignpost(tags: Tags, direction: string, isMainDirection: boolean): Signpost {
   const get = (key: string): string | undefined =>

@@ -1,32 +1,54 @@
-import { driveSide, iso1A2Code } from '@rapideditor/country-coder';
-import timeZoneAt from '@photostructure/tz-lookup';
 import { E7 } from '../../engine/geo.js';
 import type { Region } from '../../engine/map/facts.js';
-import { Interner } from '../interner.js';
 import { remember } from '../../engine/remember.js';
+import { Area } from '../area.js';
+import { Interner } from '../interner.js';
+import type { RegionOverride, Settings } from '../options.js';
+import { cellOf, type Country, countryAt, CountryCells, countryNamed } from './countries.js';
+import { timeZoneAt } from './time-zones.js';
 
-/** About a kilometre, which is as fine as the borders in the two lookups. */
-const CELL_E7 = 100_000;
-const CELLS_PER_PARALLEL = (360 * E7) / CELL_E7 + 1;
-
-/** Finds the country, driving side and time zone of a position. Roads in one cell share the answer for its first. */
+/** Finds the country, driving side and time zone of a position. Away from borders, a cell shares the answer for its first. */
 export class Regions {
   private readonly distinct = new Interner<Region>();
+  private readonly countries = new CountryCells();
+  private readonly namedCountries = new Map<string, Country>();
+  private readonly areas: (RegionOverride & { area: Area })[];
   private readonly indexByCell = new Map<number, number>();
+
+  constructor(private readonly settings: Settings) {
+    this.areas = (settings.regions ?? []).map((region) => ({ ...region, area: new Area(region.area) }));
+  }
 
   get all(): readonly Region[] {
     return this.distinct.values;
   }
 
   indexAt(latE7: number, lonE7: number): number {
-    const cell = Math.floor(latE7 / CELL_E7) * CELLS_PER_PARALLEL + Math.floor(lonE7 / CELL_E7);
-    return remember(this.indexByCell, cell, () => {
-      const place: [number, number] = [lonE7 / E7, latE7 / E7];
-      return this.distinct.add({
-        country: iso1A2Code(place, { level: 'territory' }) ?? '',
-        drivesOnLeft: driveSide(place) === 'left',
-        timeZone: timeZoneAt(place[1], place[0]),
-      });
+    if (this.areas.length > 0) {
+      const around = this.areas.filter(({ area }) => area.contains(latE7, lonE7));
+      if (around.length > 0) return this.find(latE7, lonE7, around);
+    }
+    const cell = cellOf(latE7, lonE7);
+    let index = this.indexByCell.get(cell);
+    if (index === undefined) {
+      index = this.find(latE7, lonE7, []);
+      if (this.countries.around(latE7, lonE7)) this.indexByCell.set(cell, index);
+    }
+    return index;
+  }
+
+  /** The last area that gives a fact decides it; then the options for the whole map; then the lookups. */
+  private find(latE7: number, lonE7: number, areas: RegionOverride[]): number {
+    const given = <Key extends keyof RegionOverride>(key: Key): RegionOverride[Key] =>
+      areas.findLast((area) => area[key])?.[key] ?? this.settings[key];
+    const [named, side] = [given('country'), given('drivingSide')];
+    const { country, drivesOnLeft } = named
+      ? remember(this.namedCountries, named, () => countryNamed(named))
+      : (this.countries.around(latE7, lonE7) ?? countryAt(latE7, lonE7));
+    return this.distinct.add({
+      country,
+      drivesOnLeft: side ? side === 'left' : drivesOnLeft,
+      timeZone: given('timeZone') ?? timeZoneAt(latE7 / E7, lonE7 / E7, country),
     });
   }
 }

@@ -8,7 +8,7 @@ import {
   type Rule,
   VEHICLE_TYPES,
 } from '../../engine/map/facts.js';
-import type { Tags } from '../read/osm.js';
+import type { TagFilter, Tags } from '../read/osm.js';
 import { byVehicle, type Direction, KEY_SUFFIXES, keyChain, readRule } from './key-chain.js';
 import { PASSAGE_KEY, readAccess, readPassage, readVehicleAccess } from './passage.js';
 import { items, readDurationSeconds, readSpeed } from './values.js';
@@ -82,9 +82,10 @@ const PLAIN_KEYS = new Set(
 );
 const EXTENDED_KEY = new RegExp(`^(oneway|maxspeed|toll)${KEY_SUFFIXES}$`);
 
-export function isWayRuleKey(key: string): boolean {
-  return PLAIN_KEYS.has(key) || EXTENDED_KEY.test(key) || PASSAGE_KEY.test(key);
-}
+export const WAY_FILTER: TagFilter = {
+  selects: (key) => key === 'highway' || key === 'route',
+  keeps: (key) => PLAIN_KEYS.has(key) || EXTENDED_KEY.test(key) || PASSAGE_KEY.test(key),
+};
 
 const word = (tags: Tags, key: string): string => items(tags.get(key)).at(0) ?? '';
 const isSet = (tags: Tags, key: string): true | undefined => !['', 'no'].includes(word(tags, key)) || undefined;

@@ -5,11 +5,11 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 
-const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+export const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const environment = (env) => ({ ...process.env, LC_ALL: 'C', MILEPOST_TOKEN: '', ...env });
 
 export function runCommand(args, cwd, env) {
-  return spawnSync(process.execPath, [CLI, ...args], { cwd, encoding: 'utf8', env: environment(env) });
+  return spawnSync(process.execPath, [CLI, ...args], { cwd, encoding: 'utf8', timeout: 50_000, env: environment(env) });
 }
 
 /** Resolves to the process and the URL in the first line that it prints with `prefix`. */

@@ -1,6 +1,8 @@
 // A random map on which closures, speeds and the clock change, beside a plain record of them for the reference Dijkstra.
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
+import { finish } from '../../engine/background.js';
+import { ClosureState } from '../../engine/closures/closure-state.js';
 import { createClosures } from '../../engine/closures/closures.js';
 import { ClosureStore } from '../../engine/closures/store.js';
 import { CostModel, INFINITE } from '../../engine/cost/cost-model.js';
@@ -9,7 +11,7 @@ import { openEngine } from '../../engine/open-engine.js';
 import { AS_OBJECT } from '../../engine/queries/answers.js';
 import { Snapper } from '../../engine/queries/snap.js';
 import { findPerimeter } from '../../engine/search/perimeter.js';
-import { createSpeeds } from '../../engine/speeds/speeds.js';
+import { LiveSpeeds } from '../../engine/speeds/speeds.js';
 import { mayDrive } from './car-rules.js';
 import { cheapestWithClosures } from './closure-dijkstra.js';
 import { importExtract } from './draw.js';
@@ -44,12 +46,14 @@ export async function liveWorld({ extract, random, pick }, seen) {
   router.close();
   vi.useFakeTimers({ toFake: ['Date', 'setImmediate'], now: START });
   const file = new MapFile(report.path);
-  const engine = openEngine(file, new ClosureStore(join(scratchFolder(), 'closures.sqlite')), new Map());
-  const { map, state, background, searches } = engine;
+  const engine = openEngine(file, new Map());
+  const { map, layer, background, searches } = engine;
+  const state = new ClosureState(new ClosureStore(join(scratchFolder(), 'closures.sqlite')));
+  finish(state.attach(layer));
   // Time owed depends on the machine, and the test must not.
   background.owe = () => {};
   checkPerimeters(searches, seen);
-  const [closures, speeds] = [createClosures(map, state, background), createSpeeds(map, searches, background)];
+  const [closures, speeds] = [createClosures(() => [layer], state, background), new LiveSpeeds(() => [engine], false)];
   const { roadWay } = map.graph.roads;
   const anyRoad = new Snapper(map, searches.usual.family('time', 'car'));
   const edgesOfWay = (way) =>

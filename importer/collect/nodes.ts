@@ -1,0 +1,99 @@
+import { NONE } from '../../engine/map/ids.js';
+import { remember } from '../../engine/remember.js';
+import type { Area } from '../area.js';
+import { Interner } from '../interner.js';
+import { NOWHERE } from '../read/osm.js';
+import { tagsOf } from '../read/tag-sets.js';
+import type { Tally } from '../report.js';
+import { hasUnreadCondition } from '../rules/conditions.js';
+import { type NodeRules, readNode } from '../rules/nodes.js';
+import { compareAge } from './editions.js';
+import { type NodeBatch, ON_WAY, RECORD, RECORD_LENGTH } from './sift-nodes.js';
+
+interface Verdict {
+  /** Index into the node rules, or NONE. */
+  rules: number;
+  isSignal: boolean;
+  isBarrier: boolean;
+  isUnread: boolean;
+}
+
+/** The second pass: keeps the nodes that roads use. A node is known by its number in the `NodeIndex`. */
+export class NodeCollector {
+  readonly latE7: Int32Array;
+  readonly lonE7: Int32Array;
+  /** Index into `nodeRules`, or NONE. */
+  readonly rules: Int32Array;
+  readonly nodeRules = new Interner<NodeRules>();
+  /** 1 for a node in the clip, if there is one. */
+  isInside?: Uint8Array;
+  private readonly verdictByTags = new Map<string, Verdict>();
+  /** Of the copy in hand, where a node may come more than once. */
+  private readonly held?: { versions: Int32Array; extracts: Uint16Array };
+
+  constructor(
+    readonly ids: Float64Array,
+    /** The ways' nodes, end to end. */
+    readonly wayNodes: Int32Array,
+    mayRepeat: boolean,
+    private readonly tally: Tally,
+  ) {
+    this.latE7 = new Int32Array(ids.length).fill(NOWHERE);
+    this.lonE7 = new Int32Array(ids.length);
+    this.rules = new Int32Array(ids.length).fill(NONE);
+    if (mayRepeat) this.held = { versions: new Int32Array(ids.length), extracts: new Uint16Array(ids.length) };
+  }
+
+  isPresent(node: number): boolean {
+    return this.latE7[node] !== NOWHERE;
+  }
+
+  /** Call for the extracts from the oldest. */
+  add({ records, tagTexts }: NodeBatch, extract: number): void {
+    const { latE7, lonE7, rules, held } = this;
+    const verdicts = tagTexts.map((text) => remember(this.verdictByTags, text, () => this.judge(text)));
+    for (let at = 0; at < records.length; at += RECORD_LENGTH) {
+      const node = records[at + RECORD.node];
+      const tags = records[at + RECORD.tags];
+      const hadRules = rules[node] !== NONE;
+      if (tags === ON_WAY) {
+        if (records[at + RECORD.latE7] === NOWHERE) continue;
+      } else if (held) {
+        const age = compareAge(records[at + RECORD.version], extract, held.versions[node], held.extracts[node]);
+        if (age < 0) continue;
+        // A repeat that is no newer keeps the rules: Overpass lists a node a second time without its tags.
+        if (age > 0) rules[node] = NONE;
+        held.versions[node] = records[at + RECORD.version];
+        held.extracts[node] = extract;
+      }
+      latE7[node] = records[at + RECORD.latE7];
+      lonE7[node] = records[at + RECORD.lonE7];
+      if (tags < 0) continue;
+      rules[node] = verdicts[tags].rules;
+      if (!hadRules) this.count(verdicts[tags]);
+    }
+  }
+
+  clipTo(area: Area): void {
+    const { latE7, lonE7 } = this;
+    this.isInside = new Uint8Array(latE7.length).map((_, node) => Number(area.contains(latE7[node], lonE7[node])));
+  }
+
+  private count({ isSignal, isBarrier, isUnread }: Verdict): void {
+    if (isSignal) this.tally.kept.signals++;
+    if (isBarrier) this.tally.kept.barriers++;
+    if (isUnread) this.tally.skip('unreadConditions');
+  }
+
+  private judge(text: string): Verdict {
+    const tags = tagsOf(text);
+    const rules = readNode(tags);
+    const facts = rules?.facts ?? [];
+    return {
+      rules: rules ? this.nodeRules.add(rules) : NONE,
+      isSignal: rules?.signal !== undefined,
+      isBarrier: facts.some(({ passage, gate }) => passage ?? gate),
+      isUnread: facts.some(({ passage }) => passage) && hasUnreadCondition(tags),
+    };
+  }
+}
