@@ -14,11 +14,12 @@ import { benchCommandLine, benchLibrary } from './library.js';
 import { benchBatch, benchMatrices } from './matrices.js';
 import { Osrm } from './peers/osrm.js';
 import { Valhalla } from './peers/valhalla.js';
+import { benchSwaps } from './swaps.js';
 import { printHeading } from './table.js';
 import { Trips } from './trips.js';
 import { benchTrucks } from './trucks.js';
 
-const PARTS = ['import', 'http', 'closures', 'matrices', 'trucks', 'batch', 'library', 'cli', 'astar'];
+const PARTS = ['import', 'http', 'swaps', 'closures', 'matrices', 'trucks', 'batch', 'library', 'cli', 'astar'];
 
 const program = new Command('npm run bench --')
   .argument('<extracts...>', '.osm.pbf files')
@@ -41,6 +42,7 @@ async function benchExtract(extract: string, workFolder: string): Promise<void> 
   router.prepare();
   const roadMap = new RoadMap(new MapFile(map));
   if (only.includes('http')) await benchHttp(map, router, new Trips(roadMap), osrm);
+  if (only.includes('swaps')) await benchSwaps(map, router, new Trips(roadMap));
   if (only.includes('closures')) await benchClosures(map, new Trips(roadMap), osrm);
   if (only.includes('matrices')) await benchMatrices(map, router, new Trips(roadMap), osrm);
   if (only.includes('trucks')) await benchTrucks(map, new Trips(roadMap), valhalla);

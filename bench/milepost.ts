@@ -4,6 +4,7 @@ import type { Point } from '../engine/queries/requests.js';
 import type { Trip } from './trips.js';
 
 export const CLI = fileURLToPath(new URL('../cli/main.js', import.meta.url));
+export const SAMPLE = fileURLToPath(new URL('../../data/helsinki.osm.pbf', import.meta.url));
 
 export const pointText = ({ lat, lon }: Point): string => `${lat},${lon}`;
 

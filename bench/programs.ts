@@ -52,17 +52,22 @@ async function accepts(port: number): Promise<boolean> {
 }
 
 export class Service {
+  /** What it has printed since it started listening. */
+  output = '';
+
   private constructor(
     private readonly child: ChildProcess,
     readonly port: number,
     readonly startSeconds: number,
-  ) {}
+  ) {
+    child.stdout?.on('data', (chunk: Buffer) => (this.output += chunk.toString()));
+  }
 
   static async start(program: string, argsFor: (port: string) => string[], env: object = {}): Promise<Service> {
     const port = await freePort();
     const started = performance.now();
     const child = spawn(program, argsFor(String(port)), {
-      stdio: ['ignore', 'ignore', 'inherit'],
+      stdio: ['ignore', 'pipe', 'inherit'],
       env: { ...process.env, ...env },
     });
     process.once('exit', () => child.kill());

@@ -41,7 +41,12 @@ program
   .option('--max-memory-megabytes <amount>', "refuse a region that needs more (default: the machine's memory)")
   .option('--json', 'print the report as JSON')
   .action(async (extracts: string[], flags: ImportFlags) => {
-    await (await import('./import.js')).runImport(extracts, flags);
+    const [{ runImport }, { favourQuickStart }] = await Promise.all([
+      import('./import.js'),
+      import('./quick-start.js'),
+    ]);
+    favourQuickStart(extracts);
+    await runImport(extracts, flags);
   });
 
 withServerOptions(program.command('serve'))

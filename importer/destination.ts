@@ -1,5 +1,4 @@
 // Where a map goes. It is written beside its place and renamed, so the old map stays whole until the new one is.
-import { randomBytes } from 'node:crypto';
 import { accessSync, constants, existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
@@ -36,7 +35,12 @@ export function checkDestination(path: string): string {
   return folder;
 }
 
-export const partialPathFor = (path: string): string => `${path}.${randomBytes(4).toString('hex')}${PARTIAL_SUFFIX}`;
+export function partialPathFor(path: string): string {
+  const mark = Math.floor(Math.random() * 2 ** 32)
+    .toString(16)
+    .padStart(8, '0');
+  return `${path}.${mark}${PARTIAL_SUFFIX}`;
+}
 
 /** An import holds SQLite's lock on its file, and the system lets go of that however the import ends. */
 function isInUse(partial: string): boolean {

@@ -9,7 +9,7 @@ import { Tally } from './report.js';
 import { Crew } from './threads/crew.js';
 
 /** Below this, starting and warming up threads takes longer than they save, and memory is no concern. */
-const LARGE_BYTES = 8e6;
+export const LARGE_BYTES = 8e6;
 /** More would wait for the thread that merges their work. */
 const MOST_THREADS = 8;
 

@@ -2,7 +2,7 @@ import { mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { crc32 } from 'node:zlib';
 import Database from 'better-sqlite3';
-import { encodeChunk, strideOf, VALUES_PER_CHUNK } from '../engine/map/chunk.js';
+import { encodeChunk, encodingRoom, strideOf, VALUES_PER_CHUNK } from '../engine/map/chunk.js';
 import {
   APPLICATION_ID,
   ARRAY_TYPES,
@@ -21,6 +21,7 @@ const CACHE_PAGES = 32;
 export class MapWriter {
   private readonly partial: string;
   private readonly database: Database.Database;
+  private readonly room = encodingRoom();
 
   constructor(private readonly path: string) {
     this.partial = partialPathFor(path);
@@ -53,7 +54,7 @@ export class MapWriter {
         const stride = strideOf(name, values);
         addColumn.run(name, type, values.length, stride);
         for (let start = 0; start < values.length; start += VALUES_PER_CHUNK) {
-          const data = encodeChunk(values.subarray(start, start + VALUES_PER_CHUNK), stride);
+          const data = encodeChunk(values.subarray(start, start + VALUES_PER_CHUNK), stride, this.room);
           addChunk.run(name, start, crc32(data), data);
         }
       }

@@ -1,6 +1,6 @@
 // How a column's values are stored. Neighbouring ids, offsets and positions differ little, so integers are stored as
-// differences in protobuf's signed varints. That halves the size of a map, for a few nanoseconds a value.
-import { PbfReader, PbfWriter } from 'pbf';
+// differences in protobuf's signed varints, which halves the size of a map. A whole array in one loop is several times
+// faster than a protobuf library's call for each value, and a server cannot start until this is done.
 import type { ColumnArray, Columns } from './format.js';
 
 /** With 64 KiB pages, chunks of about a megabyte read several times faster than one blob. */
@@ -12,24 +12,47 @@ export function strideOf(name: keyof Columns, values: ColumnArray): number {
   return name === 'pointPosition' ? 2 : 1;
 }
 
-export function encodeChunk(values: ColumnArray, stride: number): Uint8Array {
-  if (stride === 0) return new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
-  const writer = new PbfWriter(new Uint8Array(4 * values.length));
+const MORE = 0x80;
+const MOST_VARINT_BYTES = 8;
+/** Up to here, 32-bit arithmetic will do. */
+const SMALL = 2 ** 30;
+
+const bytesOf = (values: ColumnArray): Uint8Array =>
+  new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+
+export const encodingRoom = (): Uint8Array => new Uint8Array(MOST_VARINT_BYTES * VALUES_PER_CHUNK);
+
+/** The result lies in `room`, or in the values themselves. */
+export function encodeChunk(values: ColumnArray, stride: number, room: Uint8Array): Uint8Array {
+  return stride === 0 ? bytesOf(values) : room.subarray(0, writeDifferences(values, stride, room));
+}
+
+function writeDifferences(values: ColumnArray, stride: number, bytes: Uint8Array): number {
+  let at = 0;
   for (let index = 0; index < values.length; index++) {
-    writer.writeSVarint(index < stride ? values[index] : values[index] - values[index - stride]);
+    const difference = values[index] - (index < stride ? 0 : values[index - stride]);
+    let zigzag = difference < 0 ? -2 * difference - 1 : 2 * difference;
+    for (; zigzag >= SMALL; zigzag = Math.floor(zigzag / MORE)) bytes[at++] = zigzag | MORE;
+    let rest = zigzag | 0;
+    for (; rest >= MORE; rest >>= 7) bytes[at++] = rest | MORE;
+    bytes[at++] = rest;
   }
-  return writer.finish();
+  return at;
 }
 
 /** Returns how many bytes the values took. */
 export function decodeChunk(bytes: Uint8Array, stride: number, values: ColumnArray): number {
   if (stride === 0) {
-    new Uint8Array(values.buffer, values.byteOffset, values.byteLength).set(bytes);
+    bytesOf(values).set(bytes);
     return values.byteLength;
   }
-  const reader = new PbfReader(bytes);
-  for (let index = 0, count = values.length; index < count; index++) {
-    values[index] = index < stride ? reader.readSVarint() : reader.readSVarint() + values[index - stride];
+  let at = 0;
+  for (let index = 0; index < values.length; index++) {
+    let byte = bytes[at++];
+    const isNegative = byte & 1;
+    let half = (byte & ~MORE) >> 1;
+    for (let scale = MORE / 2; byte >= MORE; scale *= MORE) half += ((byte = bytes[at++]) & ~MORE) * scale;
+    values[index] = (index < stride ? 0 : values[index - stride]) + half * (1 - 2 * isNegative) - isNegative;
   }
-  return reader.pos;
+  return at;
 }

@@ -38,8 +38,12 @@ export class Edges {
       (road) => road.class !== 'motorway' && road.directions.some((direction) => isPlainlyOpen(direction, 'car')),
     );
     this.count = roads.edgeTail.length;
-    this.openness = new Uint8Array(this.count).map((_, edge) => byFacts[roads.roadFacts[roadOf(edge)]][edge & 1]);
-    this.bearing = new Float32Array(this.count).map((_, edge) => this.measureBearing(edge));
+    this.openness = new Uint8Array(this.count);
+    this.bearing = new Float32Array(this.count);
+    for (let edge = 0; edge < this.count; edge++) {
+      this.openness[edge] = byFacts[roads.roadFacts[roadOf(edge)]][edge & 1];
+      this.bearing[edge] = this.measureBearing(edge);
+    }
   }
 
   /** To some vehicle at some time. */

@@ -45,19 +45,23 @@ function strongComponents({ vertexCount, turns }: Graph, costs: CostModel): Int3
 export function findFragments(graph: Graph): Uint8Array {
   const { roadLengthMeters } = graph.roads;
   const component = strongComponents(graph, new CostModel(graph, SIZELESS_CAR, 'distance'));
-  const vertexRoad = graph.turns.vertexEdge.map(roadOf);
+  const { vertexEdge } = graph.turns;
+  const vertexRoad = new Int32Array(vertexEdge.length);
+  for (let vertex = 0; vertex < vertexEdge.length; vertex++) vertexRoad[vertex] = roadOf(vertexEdge[vertex]);
 
   const meters = new Float64Array(graph.vertexCount);
   const lastRoadCounted = new Int32Array(graph.vertexCount).fill(NONE);
-  for (const vertex of groupIndexes(vertexRoad, roadLengthMeters.length).items) {
+  const { items } = groupIndexes(vertexRoad, roadLengthMeters.length);
+  for (let at = 0; at < items.length; at++) {
+    const vertex = items[at];
     const road = vertexRoad[vertex];
     if (lastRoadCounted[component[vertex]] !== road) meters[component[vertex]] += roadLengthMeters[road];
     lastRoadCounted[component[vertex]] = road;
   }
 
   const isFragment = new Uint8Array(roadLengthMeters.length).fill(1);
-  vertexRoad.forEach((road, vertex) => {
-    if (meters[component[vertex]] >= LEAST_NETWORK_METERS) isFragment[road] = 0;
-  });
+  for (let vertex = 0; vertex < vertexRoad.length; vertex++) {
+    if (meters[component[vertex]] >= LEAST_NETWORK_METERS) isFragment[vertexRoad[vertex]] = 0;
+  }
   return isFragment;
 }

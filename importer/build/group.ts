@@ -19,11 +19,18 @@ const RADIX = 1 << RADIX_BITS;
 
 /** The indexes of non-negative `keys` in ascending order of key: a radix sort, as a comparator would be ten times slower. */
 export function sortedIndexes(keys: Int32Array): Int32Array {
-  let order: Int32Array = new Int32Array(keys.length).map((_, index) => index);
+  let order: Int32Array = new Int32Array(keys.length);
+  const digits = new Int32Array(keys.length);
+  for (let index = 0; index < keys.length; index++) order[index] = index;
   for (let shift = 0; shift < 31; shift += RADIX_BITS) {
-    const previous = order;
-    const digits = previous.map((index) => (keys[index] >> shift) & (RADIX - 1));
-    order = groupIndexes(digits, RADIX).items.map((position) => previous[position]);
+    for (let at = 0; at < keys.length; at++) digits[at] = (keys[order[at]] >> shift) & (RADIX - 1);
+    order = lookUp(order, groupIndexes(digits, RADIX).items);
   }
   return order;
+}
+
+/** Replaces each index with its value. A negative one stays as it is. */
+export function lookUp(values: Int32Array, indexes: Int32Array): Int32Array {
+  for (let at = 0; at < indexes.length; at++) if (indexes[at] >= 0) indexes[at] = values[indexes[at]];
+  return indexes;
 }

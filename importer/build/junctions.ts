@@ -69,7 +69,7 @@ export class Junctions {
 
     const nodesByEnd = new Map<number, number[]>();
     for (let node = 0; node < use.length; node++) {
-      if (use[node] === UNUSED) continue;
+      if (use[node] === UNUSED || loose.itemAt(loose.firstSlot(latE7[node], lonOf(node))) === NONE) continue;
       const end = loose.find(
         latE7[node],
         lonOf(node),

@@ -2,7 +2,7 @@ import { List } from '../list.js';
 import type { Tally } from '../report.js';
 import type { NodeCollector } from '../collect/nodes.js';
 import type { WayCollector } from '../collect/ways.js';
-import { sortedIndexes } from './group.js';
+import { lookUp, sortedIndexes } from './group.js';
 
 /** The unbroken runs of each way's nodes that lie in the extract. */
 export interface Pieces {
@@ -18,19 +18,29 @@ export interface Pieces {
 
 const CURVE_BITS = 15;
 
+/** Each start's place between the least and the greatest, in CURVE_BITS. */
+function scaled(starts: Int32Array, coordinates: Int32Array): Int32Array {
+  const values = lookUp(coordinates, starts.slice());
+  let [least, most] = [Infinity, -Infinity];
+  for (let at = 0; at < values.length; at++) {
+    least = Math.min(least, values[at]);
+    most = Math.max(most, values[at]);
+  }
+  for (let at = 0; at < values.length; at++) values[at] = ((values[at] - least) / (most - least + 1)) * 2 ** CURVE_BITS;
+  return values;
+}
+
+/** Puts a zero above each bit. */
+function spread(bits: number): number {
+  const bytes = (bits | (bits << 8)) & 0x00ff00ff;
+  const nibbles = (bytes | (bytes << 4)) & 0x0f0f0f0f;
+  const pairs = (nibbles | (nibbles << 2)) & 0x33333333;
+  return (pairs | (pairs << 1)) & 0x55555555;
+}
+
 function curveOrder(starts: Int32Array, { latE7, lonE7 }: NodeCollector): Int32Array {
-  const [rows, columns] = [latE7, lonE7].map((coordinates) => {
-    const values = starts.map((node) => coordinates[node]);
-    const least = values.reduce((a, b) => Math.min(a, b), Infinity);
-    const span = values.reduce((a, b) => Math.max(a, b), -Infinity) - least + 1;
-    return values.map((value) => ((value - least) / span) * 2 ** CURVE_BITS);
-  });
-  const keys = rows.map((row, piece) => {
-    let key = 0;
-    for (let bit = 0; bit < CURVE_BITS; bit++)
-      key |= ((row & (1 << bit)) << (bit + 1)) | ((columns[piece] & (1 << bit)) << bit);
-    return key;
-  });
+  const [keys, columns] = [scaled(starts, latE7), scaled(starts, lonE7)];
+  for (let at = 0; at < keys.length; at++) keys[at] = (spread(keys[at]) << 1) | spread(columns[at]);
   return sortedIndexes(keys);
 }
 
@@ -76,10 +86,7 @@ export function findPieces(ways: WayCollector, known: NodeCollector, tally: Tall
     if (isCut && way.length > piecesBefore) tally.skip('cutByExtract');
   }
 
-  const starts = firstNode
-    .view()
-    .slice(0, -1)
-    .map((at) => nodes[at]);
+  const starts = lookUp(nodes, firstNode.view().slice(0, -1));
   return {
     way: way.view(),
     isWhole: isWhole.view(),

@@ -21,6 +21,8 @@ export interface Step {
  */
 export class RestrictionStates {
   private readonly startingByEdge = new Map<Edge, Match[]>();
+  /** The same as a byte for each edge, because every turn asks. */
+  private readonly hasStarting: Uint8Array;
   private readonly copies: { edge: Edge; matches: Match[] }[] = [];
   private readonly copyByKey = new Map<string, number>();
 
@@ -28,6 +30,8 @@ export class RestrictionStates {
     private readonly rules: PathRule[],
     private readonly edgeCount: number,
   ) {
+    this.hasStarting = new Uint8Array(edgeCount);
+    for (const { path } of rules) this.hasStarting[path[0]] = 1;
     rules.forEach(({ path }, rule) => remember(this.startingByEdge, path[0], () => []).push({ rule, next: 1 }));
   }
 
@@ -41,7 +45,7 @@ export class RestrictionStates {
   }
 
   isBound(state: number): boolean {
-    return state >= this.edgeCount || this.startingByEdge.has(state);
+    return state >= this.edgeCount || this.hasStarting[state] === 1;
   }
 
   /** Undefined if no vehicle may ever go on to `edge`. */

@@ -22,6 +22,7 @@ export interface StateGraph {
 
 const KINDS: TurnFacts['kind'][] = ['onward', 'junction', 'u_turn', 'u_turn_if_stuck'];
 const [ONWARD, JUNCTION, U_TURN, U_TURN_IF_STUCK] = KINDS.keys();
+const USUAL_TURNS_PER_EDGE = 4;
 const MOST_TURN_FACTS = 2 ** 16;
 
 export function buildTurns(network: Network, edges: Edges, rules: PathRule[]): StateGraph {
@@ -29,9 +30,9 @@ export function buildTurns(network: Network, edges: Edges, rules: PathRule[]): S
 }
 
 class TurnBuilder {
-  private readonly turnHead = new List(Int32Array);
-  private readonly turnAngle = new List(Int8Array);
-  private readonly turnFacts = new List(Uint16Array);
+  private readonly turnHead: List<Int32Array>;
+  private readonly turnAngle: List<Int8Array>;
+  private readonly turnFacts: List<Uint16Array>;
   private readonly facts = new Interner<TurnFacts>();
   /** For turns with no ban, by node rules, direction of arrival and kind. */
   private readonly plainFacts: Int32Array;
@@ -41,12 +42,16 @@ class TurnBuilder {
     private readonly edges: Edges,
     private readonly states: RestrictionStates,
   ) {
+    const room = USUAL_TURNS_PER_EDGE * edges.count;
+    this.turnHead = new List(Int32Array, room);
+    this.turnAngle = new List(Int8Array, room);
+    this.turnFacts = new List(Uint16Array, room);
     this.plainFacts = new Int32Array((network.nodeRules.length + 1) * 2 * KINDS.length).fill(NONE);
   }
 
   build(): StateGraph {
-    const stateEdge = new List(Int32Array);
-    const firstTurn = new List(Int32Array);
+    const stateEdge = new List(Int32Array, 2 * this.edges.count);
+    const firstTurn = new List(Int32Array, 2 * this.edges.count);
     firstTurn.push(0);
     for (let state = 0; state < this.states.count; state++) {
       const edge = this.states.edgeOf(state);

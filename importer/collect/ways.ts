@@ -8,7 +8,7 @@ import type { Tally } from '../report.js';
 import { hasUnreadCondition } from '../rules/conditions.js';
 import { readLabel } from '../rules/labels.js';
 import { readRestriction, type TurnRule } from '../rules/restrictions.js';
-import { isEverOpen, readWay, type WayFacts, type WaySkip } from '../rules/ways.js';
+import { isEverOpen, type KnownDirections, readWay, type WayFacts, type WaySkip } from '../rules/ways.js';
 import { Editions } from './editions.js';
 import type { WayBatch } from './sift-ways.js';
 
@@ -39,6 +39,7 @@ export class WayCollector {
 
   // Most ways share their tags with many others, so each combination is read once.
   private readonly verdictByTags = new Map<string, Verdict | WaySkip>();
+  private readonly directions: KnownDirections = new Map();
   private readonly labelByTags = new Map<string, number>();
 
   constructor(private readonly tally: Tally) {
@@ -114,7 +115,7 @@ export class WayCollector {
 
   private judge(text: string): Verdict | WaySkip {
     const tags = tagsOf(text);
-    const facts = readWay(tags);
+    const facts = readWay(tags, this.directions);
     if (typeof facts === 'string') return facts;
     return {
       facts: this.wayFacts.add(facts),

@@ -1,10 +1,10 @@
 // Sets up the nested dissection, and shares its cells out among the threads.
 import { longitudeScale } from '../../engine/geo.js';
 import type { RoadColumns } from '../../engine/map/format.js';
-import { type Edge, type Ids, type Junction, reverseOf } from '../../engine/map/ids.js';
+import { type Edge, type Ids, reverseOf } from '../../engine/map/ids.js';
 import { startPoint } from '../../engine/map/points.js';
-import { sharedInts } from '../../engine/memory.js';
-import { sortedIndexes } from '../build/group.js';
+import { sharedCopy, sharedInts } from '../../engine/memory.js';
+import { lookUp, sortedIndexes } from '../build/group.js';
 import type { OnProgress } from '../progress.js';
 import type { Crew } from '../threads/crew.js';
 import { Core } from './core.js';
@@ -21,7 +21,10 @@ const AXES = [
 const WHOLE_SHARE = 1 / 32;
 const LEAST_WHOLE_JUNCTIONS = 4096;
 
-function sortAlongAxes(core: Core, { firstPoint, pointPosition, firstExit, exitEdge }: RoadColumns): Ids<Junction>[] {
+function sortAlongAxes(
+  core: Core,
+  { firstPoint, pointPosition, firstExit, exitEdge }: RoadColumns,
+): Pick<Layout, 'byAxis' | 'byNumber'> {
   const { degree } = core;
   const [junctions, points] = [new Int32Array(degree.length), new Int32Array(degree.length)];
   let count = 0;
@@ -34,16 +37,14 @@ function sortAlongAxes(core: Core, { firstPoint, pointPosition, firstExit, exitE
   }
   const scale = longitudeScale(latSum / count);
   const keys = new Int32Array(count);
-  return AXES.map(([north, east]) => {
+  const byAxis = AXES.map(([north, east]) => {
     // Halved and shifted, any position on earth is a non-negative 31-bit key.
     for (let index = 0; index < count; index++)
       keys[index] =
         (north * pointPosition[2 * points[index]] + east * scale * pointPosition[2 * points[index] + 1]) / 2 + 2 ** 30;
-    const sorted = sharedInts(count);
-    const order = sortedIndexes(keys);
-    for (let index = 0; index < count; index++) sorted[index] = junctions[order[index]];
-    return sorted;
+    return sharedCopy(lookUp(junctions, sortedIndexes(keys)));
   });
+  return { byAxis, byNumber: sharedCopy(junctions.subarray(0, count)) };
 }
 
 function layOut(roads: RoadColumns, width: Int32Array): [Layout, Cell] {
@@ -54,13 +55,13 @@ function layOut(roads: RoadColumns, width: Int32Array): [Layout, Cell] {
     order[2 * index] = core.removed[index];
     order[2 * index + 1] = reverseOf(core.removed[index]);
   }
-  const byAxis = sortAlongAxes(core, roads);
+  const { byAxis, byNumber } = sortAlongAxes(core, roads);
   const position = sharedInts(core.degree.length);
-  for (let index = 0; index < byAxis[0].length; index++) position[byAxis[0][index]] = index;
+  for (let index = 0; index < byNumber.length; index++) position[byNumber[index]] = index;
   const { degree, firstExit, exitEdge, edgeTail } = core;
   return [
-    { degree, firstExit, exitEdge, edgeTail, width, byAxis, position, edgeArc: sharedInts(edgeCount), order },
-    { start: 0, end: byAxis[0].length, arcCount: edgeCount - 2 * core.removedCount, rankEnd: edgeCount },
+    { degree, firstExit, exitEdge, edgeTail, width, byAxis, byNumber, position, edgeArc: sharedInts(edgeCount), order },
+    { start: 0, end: byNumber.length, arcCount: edgeCount - 2 * core.removedCount, rankEnd: edgeCount },
   ];
 }
 

@@ -4,6 +4,24 @@ import { NONE } from '../../engine/map/ids.js';
 import { groupIndexes } from '../build/group.js';
 import { List } from '../list.js';
 
+/** Generous, so that the largest array of an import is seldom copied. */
+const USUAL_ARCS_PER_VERTEX = 12;
+/** Most rows are this short, and the built-in sort takes longer to call than to sort them. */
+const SHORT_ROW = 24;
+
+function sortRow(tops: Int32Array, start: number, end: number): void {
+  if (end - start > SHORT_ROW) {
+    tops.subarray(start, end).sort();
+    return;
+  }
+  for (let next = start + 1; next < end; next++) {
+    const top = tops[next];
+    let at = next;
+    for (; at > start && tops[at - 1] > top; at--) tops[at] = tops[at - 1];
+    tops[at] = top;
+  }
+}
+
 /** The hierarchy's arcs: one from `a` to `b` wherever turns lead between them through lower vertices only. */
 export function contract({ firstTurn, turnHead }: TurnColumns): Omit<HierarchyColumns, 'treeParent'> {
   const vertexCount = firstTurn.length - 1;
@@ -18,7 +36,7 @@ export function contract({ firstTurn, turnHead }: TurnColumns): Omit<HierarchyCo
   const turnsByRow = groupIndexes(turnRow, 2 * vertexCount);
 
   const firstArc = new Int32Array(2 * vertexCount + 1);
-  const arcTop = new List(Int32Array);
+  const arcTop = new List(Int32Array, USUAL_ARCS_PER_VERTEX * vertexCount);
   const waiting = new WaitingRows(firstArc);
   const lastRowWith = new Int32Array(vertexCount).fill(NONE);
   const add = (row: number, top: number): void => {
@@ -38,7 +56,7 @@ export function contract({ firstTurn, turnHead }: TurnColumns): Omit<HierarchyCo
       waiting.wait(lower, waiting.arc[lower] + 1, tops);
     }
     firstArc[row + 1] = arcTop.length;
-    if (arcTop.length - firstArc[row] > 1) arcTop.items.subarray(firstArc[row], arcTop.length).sort();
+    sortRow(arcTop.items, firstArc[row], arcTop.length);
     waiting.wait(row, firstArc[row], arcTop.items);
   }
   return { firstArc, arcTop: arcTop.view() };

@@ -11,7 +11,9 @@ const TERMINAL_SHARE = 0.25;
 export interface Layout extends Pick<Core, 'degree' | 'firstExit' | 'exitEdge' | 'edgeTail' | 'width'> {
   /** A cell is one range of every axis's order. Splitting it keeps each half sorted, so nothing is sorted twice. */
   byAxis: Ids<Junction>[];
-  /** A junction's index in the first axis's order. Less the cell's start, it is its node in the cell's graph. */
+  /** The same by number, which keeps neighbours near each other in memory. */
+  byNumber: Ids<Junction>;
+  /** A junction's index in `byNumber`. Less the cell's start, it is its node in the cell's graph. */
   position: Int32Array;
   /** An edge's arc in its cell's graph. */
   edgeArc: Int32Array;
@@ -43,6 +45,7 @@ class Dissection {
   private readonly arcEdge: Ids<Edge>;
   private readonly isInFirstHalf: Uint8Array;
   private readonly scratch: Int32Array;
+  private readonly orders: Ids<Junction>[];
 
   /** It has room for this cell and those within it. */
   constructor(
@@ -54,6 +57,7 @@ class Dissection {
     this.arcEdge = new Int32Array(arcCount);
     this.isInFirstHalf = new Uint8Array(end - start);
     this.scratch = new Int32Array(end - start);
+    this.orders = [...layout.byAxis, layout.byNumber];
   }
 
   halve({ start, end, arcCount, rankEnd }: Cell): [Cell, Cell] {
@@ -71,7 +75,7 @@ class Dissection {
   private loadCell(start: number, end: number): void {
     const { graph, arcEdge } = this;
     const { degree, firstExit, exitEdge, edgeTail, width, position, edgeArc } = this.layout;
-    const junctions = this.layout.byAxis[0];
+    const junctions = this.layout.byNumber;
     let arc = 0;
     for (let index = start; index < end; index++) {
       const junction = junctions[index];
@@ -135,9 +139,9 @@ class Dissection {
 
   private split(start: number, end: number): number {
     const { scratch, isInFirstHalf } = this;
-    const { position, byAxis } = this.layout;
+    const { position, byNumber } = this.layout;
     let middle = start;
-    for (const junctions of byAxis) {
+    for (const junctions of this.orders) {
       let heldCount = 0;
       middle = start;
       for (let index = start; index < end; index++) {
@@ -147,7 +151,7 @@ class Dissection {
       }
       for (let index = 0; index < heldCount; index++) junctions[middle + index] = scratch[index];
     }
-    for (let index = start; index < end; index++) position[byAxis[0][index]] = index;
+    for (let index = start; index < end; index++) position[byNumber[index]] = index;
     return middle;
   }
 }

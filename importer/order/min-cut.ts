@@ -1,3 +1,5 @@
+import { NONE } from '../../engine/map/ids.js';
+
 /** An undirected graph in arrays that are larger than it, so that one set serves every cell. */
 export class CellGraph {
   nodeCount = 0;
@@ -18,11 +20,13 @@ export class CellGraph {
 const INNER = 0;
 const SOURCE = 1;
 const SINK = 2;
-const UNREACHED = -1;
+/** Above every level, so that such a node is never the lowest neighbour. */
+const UNREACHED = 2 ** 30;
 
 /**
- * A minimum cut between two sets of nodes, by Dinic's maximum flow. Each phase finds paths to sinks at every distance,
- * and finds them backwards from the sinks, where the search seldom meets a dead end.
+ * A minimum cut between two sets of nodes, by maximum flow. Each phase numbers the nodes by their distance from the
+ * sources, and then finds paths backwards from the sinks. Unlike in Dinic's algorithm a path may climb round a road that
+ * is full, so a few phases do what would take one for nearly every road of the cut.
  */
 export class MinCut {
   flow = 0;
@@ -32,7 +36,9 @@ export class MinCut {
   private readonly level: Int32Array;
   private readonly spare: Int32Array;
   private readonly queue: Int32Array;
+  /** Arcs back from a sink, and the levels of their heads. */
   private readonly path: Int32Array;
+  private readonly pathLevel: Int32Array;
   /** Arcs from a sink back to a node that the last search reached. */
   private readonly sinkArcs: Int32Array;
   private sinkArcCount = 0;
@@ -46,6 +52,7 @@ export class MinCut {
     this.level = new Int32Array(mostNodes);
     this.queue = new Int32Array(mostNodes);
     this.path = new Int32Array(mostNodes);
+    this.pathLevel = new Int32Array(mostNodes);
     this.spare = new Int32Array(graph.head.length);
     this.sinkArcs = new Int32Array(graph.head.length);
   }
@@ -59,7 +66,8 @@ export class MinCut {
         this.sourceSideCount = terminalCount + this.queueEnd - this.rimCount;
         return true;
       }
-      for (let index = 0; index < this.sinkArcCount; index++) while (this.augment(this.sinkArcs[index])) this.flow++;
+      for (let index = 0; index < this.sinkArcCount; index++)
+        while (this.flow < limit && this.augment(this.sinkArcs[index]));
     }
     return false;
   }
@@ -111,31 +119,43 @@ export class MinCut {
     this.sinkArcCount = sinkArcCount;
   }
 
-  /** Sends one unit of flow into a sink, against `sinkArc`. A node with no way back to a source is struck off. */
+  /** Sends flow into a sink, against `sinkArc`. A node that leads nowhere is struck off until the next phase. */
   private augment(sinkArc: number): boolean {
     const { firstArc, head, twin } = this.graph;
-    const { level, spare, path } = this;
+    const { level, spare, path, pathLevel } = this;
     if (spare[twin[sinkArc]] === 0 || level[head[sinkArc]] === UNREACHED) return false;
-    path[0] = sinkArc;
-    for (let depth = 1; depth > 0;) {
-      const node = head[path[depth - 1]];
-      if (level[node] === 0) {
-        for (let step = 0; step < depth; step++) {
-          spare[path[step]]++;
-          spare[twin[path[step]]]--;
-        }
-        return true;
+    let depth = 0;
+    for (let next = sinkArc; next !== NONE || --depth > 0;) {
+      if (next !== NONE) {
+        path[depth] = next;
+        if (level[head[next]] === 0) return this.send(depth + 1);
+        // While a node is on the path, it counts as struck off.
+        pathLevel[depth++] = level[head[next]];
+        level[head[next]] = UNREACHED;
       }
-      const last = firstArc[node + 1];
-      let arc = firstArc[node];
-      while (arc < last && (level[head[arc]] !== level[node] - 1 || spare[twin[arc]] === 0)) arc++;
-      if (arc < last) {
-        path[depth++] = arc;
-      } else {
-        level[node] = UNREACHED;
-        depth--;
+      const node = head[path[depth - 1]];
+      let lowest = UNREACHED;
+      next = NONE;
+      for (let arc = firstArc[node], last = firstArc[node + 1]; arc < last; arc++) {
+        if (level[head[arc]] >= lowest || spare[twin[arc]] === 0) continue;
+        lowest = level[head[arc]];
+        next = arc;
       }
     }
     return false;
+  }
+
+  private send(length: number): true {
+    const { head, twin } = this.graph;
+    const { level, spare, path, pathLevel } = this;
+    let amount = UNREACHED;
+    for (let step = 0; step < length; step++) amount = Math.min(amount, spare[twin[path[step]]]);
+    for (let step = 0; step < length; step++) {
+      spare[path[step]] += amount;
+      spare[twin[path[step]]] -= amount;
+      if (step < length - 1) level[head[path[step]]] = pathLevel[step];
+    }
+    this.flow += amount;
+    return true;
   }
 }

@@ -1,7 +1,7 @@
 import type { RoadColumns, TurnColumns } from '../../engine/map/format.js';
 import { type Ids, NONE, roadOf, type Vertex } from '../../engine/map/ids.js';
 import { sharedInts } from '../../engine/memory.js';
-import { groupIndexes } from '../build/group.js';
+import { groupIndexes, lookUp } from '../build/group.js';
 import type { StateGraph } from '../build/turns.js';
 import type { Job } from '../job.js';
 import { orderEdges } from './cells.js';
@@ -38,9 +38,8 @@ export async function rankVertices(
   // Any order that keeps children before parents gives the same hierarchy, and postorder makes it simple to walk.
   const parent = eliminationTree(states, rank, vertexCount);
   const renumbered = postorder(parent);
-  const treeParent = new Int32Array(vertexCount);
-  parent.forEach((above, vertex) => (treeParent[renumbered[vertex]] = above === NONE ? NONE : renumbered[above]));
-  const stateVertex = rank.map((vertex) => (vertex === NONE ? NONE : renumbered[vertex]));
+  const treeParent = lookUp(renumbered, lookUp(parent, groupIndexes(renumbered, vertexCount).items));
+  const stateVertex = lookUp(renumbered, rank);
   return { turns: renumber(states, stateVertex, vertexCount, edgeCount), treeParent };
 }
 
@@ -56,7 +55,9 @@ function eliminationTree({ firstTurn, turnHead }: StateGraph, rank: Int32Array, 
   }
   const parent = new Int32Array(vertexCount).fill(NONE);
   const knownAncestor = new Int32Array(vertexCount).fill(NONE);
-  for (const turn of groupIndexes(higher, vertexCount).items) {
+  const { items } = groupIndexes(higher, vertexCount);
+  for (let at = 0; at < items.length; at++) {
+    const turn = items[at];
     const top = higher[turn];
     for (let vertex = lower[turn]; vertex !== top && vertex !== NONE;) {
       const next = knownAncestor[vertex];
@@ -70,9 +71,8 @@ function eliminationTree({ firstTurn, turnHead }: StateGraph, rank: Int32Array, 
 
 function postorder(parent: Int32Array): Int32Array {
   const size = new Int32Array(parent.length).fill(1);
-  parent.forEach((above, vertex) => {
-    if (above !== NONE) size[above] += size[vertex];
-  });
+  for (let vertex = 0; vertex < parent.length; vertex++)
+    if (parent[vertex] !== NONE) size[parent[vertex]] += size[vertex];
   const number = new Int32Array(parent.length);
   // A subtree's numbers are handed out from its top; the extra entry is for the roots.
   const unused = new Int32Array(parent.length + 1);
@@ -92,16 +92,17 @@ function renumber(states: StateGraph, stateVertex: Ids<Vertex>, vertexCount: num
   const turnAngle = new Int8Array(turnHead.length);
   const turnFacts = new Uint16Array(turnHead.length);
   let turn = 0;
-  vertexState.forEach((state, vertex) => {
+  for (let vertex = 0; vertex < vertexCount; vertex++) {
+    const state = vertexState[vertex];
     for (let old = states.firstTurn[state]; old < states.firstTurn[state + 1]; old++, turn++) {
       turnHead[turn] = stateVertex[states.turnHead[old]];
       turnAngle[turn] = states.turnAngle[old];
       turnFacts[turn] = states.turnFacts[old];
     }
     firstTurn[vertex + 1] = turn;
-  });
+  }
   return {
-    vertexEdge: vertexState.map((state) => states.stateEdge[state]),
+    vertexEdge: lookUp(states.stateEdge, vertexState),
     edgeVertex: stateVertex.subarray(0, edgeCount),
     copyVertex: stateVertex.subarray(edgeCount),
     firstTurn,

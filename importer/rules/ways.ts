@@ -8,6 +8,7 @@ import {
   type Rule,
   VEHICLE_TYPES,
 } from '../../engine/map/facts.js';
+import { remember } from '../../engine/remember.js';
 import type { TagFilter, Tags } from '../read/osm.js';
 import { byVehicle, type Direction, KEY_SUFFIXES, keyChain, readRule } from './key-chain.js';
 import { PASSAGE_KEY, readAccess, readPassage, readVehicleAccess } from './passage.js';
@@ -87,7 +88,7 @@ export const WAY_FILTER: TagFilter = {
   keeps: (key) => PLAIN_KEYS.has(key) || EXTENDED_KEY.test(key) || PASSAGE_KEY.test(key),
 };
 
-const word = (tags: Tags, key: string): string => items(tags.get(key)).at(0) ?? '';
+const word = (tags: Tags, key: string): string => (tags.has(key) ? (items(tags.get(key)).at(0) ?? '') : '');
 const isSet = (tags: Tags, key: string): true | undefined => !['', 'no'].includes(word(tags, key)) || undefined;
 
 function classOf(tags: Tags): RoadClass | undefined {
@@ -111,11 +112,13 @@ function impliedAccess(tags: Tags, roadClass: RoadClass): Access {
   return roadClass === 'track' || ['designated', 'only'].includes(word(tags, 'hov')) ? 'local' : 'yes';
 }
 
-function readDirection(tags: Tags, roadClass: RoadClass, isRoundabout: boolean, direction: Direction): DirectionFacts {
-  const access = isForOthers(tags, roadClass)
-    ? readVehicleAccess(tags, direction)
-    : readAccess(tags, impliedAccess(tags, roadClass), direction);
-  const isImpliedOneway = isRoundabout || roadClass === 'motorway';
+function readDirection(
+  tags: Tags,
+  implied: Access | undefined,
+  isImpliedOneway: boolean,
+  direction: Direction,
+): DirectionFacts {
+  const access = implied ? readAccess(tags, implied, direction) : readVehicleAccess(tags, direction);
   const readFlow = (text: string): boolean | undefined => {
     const listed = items(text).map((item) => ONEWAY.get(item));
     const flow = FLOWS_BY_PRECEDENCE.find((candidate) => listed.includes(candidate));
@@ -135,6 +138,27 @@ function readDirection(tags: Tags, roadClass: RoadClass, isRoundabout: boolean, 
   };
 }
 
+/** Far fewer combinations of tags bear on who may drive, and how fast, than on the rest of a way's facts. */
+export type KnownDirections = Map<string, WayFacts['directions']>;
+
+function readDirections(
+  tags: Tags,
+  roadClass: RoadClass,
+  isRoundabout: boolean,
+  known: KnownDirections,
+): WayFacts['directions'] {
+  const implied = isForOthers(tags, roadClass) ? undefined : impliedAccess(tags, roadClass);
+  const isImpliedOneway = isRoundabout || roadClass === 'motorway';
+  let key = `${implied ?? ''} ${String(isImpliedOneway)}`;
+  tags.forEach((value, name) => {
+    if (!PLAIN_KEYS.has(name) || SPEED_ZONE_KEYS.includes(name)) key += `\0${name}\0${value}`;
+  });
+  return remember(known, key, () => [
+    readDirection(tags, implied, isImpliedOneway, 'forward'),
+    readDirection(tags, implied, isImpliedOneway, 'backward'),
+  ]);
+}
+
 function canBe<Value>(rule: Rule<Value>, wanted: (value: Value) => boolean): boolean {
   return wanted(rule.value) || (rule.timed ?? []).some(({ value }) => wanted(value));
 }
@@ -147,7 +171,7 @@ export function isEverOpen({ access, flows }: DirectionFacts): boolean {
 }
 
 /** The way's facts, or why it is no road. */
-export function readWay(tags: Tags): WayFacts | WaySkip {
+export function readWay(tags: Tags, known: KnownDirections): WayFacts | WaySkip {
   const roadClass = classOf(tags);
   const highway = word(tags, 'highway');
   if (NOT_IN_USE.includes(highway)) return 'notInUse';
@@ -162,9 +186,8 @@ export function readWay(tags: Tags): WayFacts | WaySkip {
   }
 
   const roundabout = ['roundabout', 'circular'].includes(word(tags, 'junction'));
-  const forward = readDirection(tags, roadClass, roundabout, 'forward');
-  const backward = readDirection(tags, roadClass, roundabout, 'backward');
-  if (!isEverOpen(forward) && !isEverOpen(backward)) {
+  const directions = readDirections(tags, roadClass, roundabout, known);
+  if (!directions.some(isEverOpen)) {
     if (word(tags, 'oneway') === 'reversible') return 'reversible';
     return isForOthers(tags, roadClass) ? 'notForCars' : 'noAccess';
   }
@@ -189,6 +212,6 @@ export function readWay(tags: Tags): WayFacts | WaySkip {
     roughness: ROUGHNESS_ORDER.find((roughness) => roughnesses.includes(roughness)),
     ferrySeconds: roadClass === 'ferry' ? readDurationSeconds(tags.get('duration') ?? '') : undefined,
     drivesOnLeft: side === 'left' || side === 'right' ? side === 'left' : undefined,
-    directions: [forward, backward],
+    directions,
   };
 }
