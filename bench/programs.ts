@@ -70,7 +70,9 @@ export class Service {
       stdio: ['ignore', 'pipe', 'inherit'],
       env: { ...process.env, ...env },
     });
-    process.once('exit', () => child.kill());
+    const kill = (): boolean => child.kill();
+    process.once('exit', kill);
+    child.once('exit', () => process.off('exit', kill));
     while (!(await accepts(port))) {
       if (child.exitCode !== null || child.signalCode !== null) throw new Error(`${program} did not start`);
       await sleep(POLL_MS);

@@ -11,11 +11,10 @@ import {
   FORMAT_VERSION,
   SCHEMA,
 } from '../engine/map/format.js';
+import { CACHE_PAGES } from '../engine/map/map-file.js';
 import { checkDestination, partialPathFor, writing } from './destination.js';
 
 const PAGE_BYTES = 65_536;
-/** Pages are written once and never read, so there is no use in holding many. */
-const CACHE_PAGES = 32;
 
 /** Takes columns as they are finished, so that the import need not hold them all. */
 export class MapWriter {

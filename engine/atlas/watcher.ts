@@ -160,5 +160,7 @@ export class MapWatcher {
 
 /** After the calls that still refer to the old map have returned. */
 function freeSoon(): void {
-  setTimeout(collectGarbage, 100).unref();
+  setTimeout(() => {
+    collectGarbage();
+  }, 100).unref();
 }

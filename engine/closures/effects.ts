@@ -3,6 +3,7 @@ import { compareSize, type Family, type Vehicle } from '../cost/vehicle.js';
 import type { Dimension, VehicleType } from '../map/facts.js';
 import type { Edge } from '../map/ids.js';
 import { reversed, type Stretch } from '../map/stretch.js';
+import { mapSized } from '../memory.js';
 import type { Cause } from '../queries/responses.js';
 import { remember } from '../remember.js';
 import { Timetable } from '../timetable.js';
@@ -78,7 +79,7 @@ export class Effects {
   private timedCount = 0;
 
   constructor(edgeCount: number) {
-    this.isAffected = new Uint8Array(edgeCount);
+    this.isAffected = mapSized(Uint8Array, edgeCount);
   }
 
   get areTimed(): boolean {

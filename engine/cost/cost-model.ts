@@ -1,6 +1,7 @@
 import { DEGREES_PER_ANGLE_STEP, type RoadColumns, type TurnColumns } from '../map/format.js';
 import type { Graph } from '../map/graph.js';
 import { type Edge, roadOf, type Turn, type Vertex } from '../map/ids.js';
+import { mapSized } from '../memory.js';
 import { CLOSED, FREE, LOCAL } from './access.js';
 import type { Avoidable } from './avoid.js';
 import { ALL_TIME, Judge, type Window } from './judge.js';
@@ -82,7 +83,7 @@ export class CostModel {
 
   /** For searches that sweep much of the map, again and again: working out a turn's cost reads five arrays. */
   rememberTurns(): void {
-    this.knownTurnCosts ??= new Int32Array(this.turns.turnHead.length);
+    this.knownTurnCosts ??= mapSized(Int32Array, this.turns.turnHead.length);
   }
 
   accessOn(edge: Edge, time?: number): number {

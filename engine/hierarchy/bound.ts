@@ -1,6 +1,7 @@
 import { INFINITE } from '../cost/cost-model.js';
 import type { HierarchyColumns } from '../map/format.js';
 import { NONE, type Vertex } from '../map/ids.js';
+import { mapSized } from '../memory.js';
 import type { Bound } from '../search/astar.js';
 import type { Terminal } from '../search/search.js';
 import { downRow } from './shape.js';
@@ -19,8 +20,8 @@ export class HierarchyBound {
 
   constructor(private readonly shape: HierarchyColumns) {
     this.toTargets = new UpwardSearch(shape, downRow);
-    this.isFinal = new Uint8Array(shape.treeParent.length);
-    this.touched = new Int32Array(2 * shape.treeParent.length);
+    this.isFinal = mapSized(Uint8Array, shape.treeParent.length);
+    this.touched = mapSized(Int32Array, 2 * shape.treeParent.length);
   }
 
   /** The bound holds until the next call. */

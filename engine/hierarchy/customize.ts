@@ -2,13 +2,15 @@ import { inBatches, type Work } from '../background.js';
 import { INFINITE } from '../cost/cost-model.js';
 import type { HierarchyColumns, TurnColumns } from '../map/format.js';
 import { NONE, type Turn, type Vertex } from '../map/ids.js';
+import { mapSized } from '../memory.js';
+import { type Parts, partsFor, setParts, setTurnPart } from './parts.js';
 import { arcBetween, isUpRow, oppositeRow, rowOfArc, vertexOfRow, WaitingRows } from './shape.js';
 
 /** One set of weights for the hierarchy. */
 export interface Metric {
   weight: Int32Array;
-  /** Two entries an arc: the arcs that it joins, in driving order, or NONE and the turn that it stands for. Empty in a metric that is only a bound. */
-  parts: Int32Array;
+  /** Empty in a metric that is only a bound. */
+  parts: Parts;
   /** By arc: 1 where a matrix has added up its length and duration. A patch clears the rows that it redoes. */
   isTotalled?: Uint8Array;
 }
@@ -28,15 +30,13 @@ export class RowWeigher {
     private readonly shape: HierarchyColumns,
     private readonly metric: Metric,
   ) {
-    this.arcTo = new Int32Array(shape.treeParent.length);
+    this.arcTo = mapSized(Int32Array, shape.treeParent.length);
     this.hasParts = metric.parts.length > 0;
   }
 
   setTurn(arc: number, turn: Turn, cost: number): void {
     this.metric.weight[arc] = cost;
-    if (!this.hasParts) return;
-    this.metric.parts[2 * arc] = NONE;
-    this.metric.parts[2 * arc + 1] = turn;
+    if (this.hasParts) setTurnPart(this.metric.parts, arc, turn);
   }
 
   begin(row: number): void {
@@ -51,7 +51,7 @@ export class RowWeigher {
     const { firstArc, arcTop } = this.shape;
     const { weight, parts } = this.metric;
     const vertex = vertexOfRow(row);
-    const nearSlot = isUpRow(row) ? 0 : 1;
+    const isNearFirst = isUpRow(row);
     const nearWeight = weight[near];
     const farRow = oppositeRow(lower);
     const firstFar = firstArc[farRow];
@@ -60,9 +60,7 @@ export class RowWeigher {
       const through = nearWeight + weight[far];
       if (through < weight[arc]) {
         weight[arc] = through;
-        if (!hasParts) continue;
-        parts[2 * arc + nearSlot] = near;
-        parts[2 * arc + 1 - nearSlot] = far;
+        if (hasParts) setParts(parts, arc, isNearFirst ? near : far, isNearFirst ? far : near);
       }
     }
   }
@@ -76,7 +74,7 @@ export function* customize(
   hasParts = true,
 ): Work<Metric> {
   const { firstArc, arcTop } = shape;
-  const metric = { weight: new Int32Array(arcTop.length), parts: new Int32Array(hasParts ? 2 * arcTop.length : 0) };
+  const metric = { weight: mapSized(Int32Array, arcTop.length), parts: partsFor(hasParts ? arcTop.length : 0) };
   const weigher = new RowWeigher(shape, metric);
   yield* inBatches(arcTop.length, VALUES_PER_BATCH, (start, end) => metric.weight.fill(INFINITE, start, end));
 

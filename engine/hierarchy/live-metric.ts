@@ -7,6 +7,7 @@ import { type Conditions, LiveCosts } from '../cost/live-costs.js';
 import { edgesThatDiffer, modelDuring } from '../cost/timed-changes.js';
 import type { Edge } from '../map/ids.js';
 import type { RoadMap } from '../map/road-map.js';
+import { copyOf } from '../memory.js';
 import type { Problem } from '../search/search.js';
 import { MS_PER_MINUTE } from '../time.js';
 import type { Span } from '../timetable.js';
@@ -109,7 +110,7 @@ export class LiveMetric implements EffectListener {
       other.isSettled &&
       differingEdges(graph, other.costs.base, model, Math.max(FEW_EDGES, MOST_PATCHED_SHARE * graph.vertexCount));
     if (!edges || !metric) return;
-    this.metric = isSpent ? metric : { weight: metric.weight.slice(), parts: metric.parts.slice() };
+    this.metric = isSpent ? metric : { weight: copyOf(metric.weight), parts: copyOf(metric.parts) };
     if (isSpent) this.patcher = other.patcher;
     for (const [effect, span] of other.included) this.included.set(effect, span);
     this.costs = new LiveCosts(graph, model, this.effects, { ...other.costs.conditions, only: this.included });

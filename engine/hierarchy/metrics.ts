@@ -6,11 +6,12 @@ import type { RoadMap } from '../map/road-map.js';
 import { remember } from '../remember.js';
 import { customize } from './customize.js';
 import { LiveMetric } from './live-metric.js';
+import { PARTS_BYTES_PER_ARC } from './parts.js';
 
 /** For the metrics that are not pinned: this much memory, but always room for a few and never for very many. */
 const BUDGET_BYTES = 256e6;
 const [LEAST_METRICS, MOST_METRICS] = [2, 8];
-const BYTES_PER_ARC = 12;
+const BYTES_PER_ARC = Int32Array.BYTES_PER_ELEMENT + PARTS_BYTES_PER_ARC;
 
 export interface Floor {
   /** Undefined until they have been computed. */

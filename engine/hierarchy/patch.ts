@@ -5,7 +5,9 @@ import type { LiveCosts } from '../cost/live-costs.js';
 import type { HierarchyColumns } from '../map/format.js';
 import type { Graph } from '../map/graph.js';
 import type { Edge, Turn, Vertex } from '../map/ids.js';
+import { mapSized } from '../memory.js';
 import { type Metric, RowWeigher, VALUES_PER_BATCH } from './customize.js';
+import { firstPart } from './parts.js';
 import { arcBetween, hostRow, isUpRow, oppositeRow, rowOfArc, vertexOfRow } from './shape.js';
 
 const ROWS_PER_BATCH = 1024;
@@ -27,8 +29,8 @@ export function* lowerRowsOf(shape: HierarchyColumns): Work<LowerRows> {
 
 function* findLowerRows({ firstArc, arcTop }: HierarchyColumns): Work<LowerRows> {
   const rowCount = firstArc.length - 1;
-  const first = new Int32Array(rowCount + 1);
-  const rows = new Int32Array(arcTop.length);
+  const first = mapSized(Int32Array, rowCount + 1);
+  const rows = mapSized(Int32Array, arcTop.length);
   yield* inBatches(rowCount, ROWS_PER_BATCH, (start, end) => {
     for (let row = start; row < end; row++) {
       for (let arc = firstArc[row]; arc < firstArc[row + 1]; arc++) first[hostRow(row, arcTop[arc])]++;
@@ -57,7 +59,7 @@ export class Patcher {
     private readonly lowerRows: LowerRows,
     private readonly metric: Metric,
   ) {
-    this.isQueued = new Uint8Array(shape.firstArc.length);
+    this.isQueued = mapSized(Uint8Array, shape.firstArc.length);
     this.weigher = new RowWeigher(shape, metric);
   }
 
@@ -122,7 +124,7 @@ export class Patcher {
       if (otherTop === top || this.isQueued[upperRow]) continue;
       const upper = arcBetween(shape, upperRow, Math.max(top, otherTop));
       const through = Math.min(weight[changed] + weight[other], INFINITE);
-      const wasPart = parts[2 * upper] === (isUpRow(row) ? other : changed);
+      const wasPart = firstPart(parts, upper) === (isUpRow(row) ? other : changed);
       if (through < weight[upper] || (wasPart && through > weight[upper])) this.enqueue(upperRow);
     }
   }

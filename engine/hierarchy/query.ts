@@ -1,7 +1,9 @@
 import type { HierarchyColumns } from '../map/format.js';
 import { NONE, type Turn } from '../map/ids.js';
+import { mapSized } from '../memory.js';
 import { cheapestAt, type Outcome, type Problem, type Terminal } from '../search/search.js';
 import type { Metric } from './customize.js';
+import { firstPart, secondPart, turnOf } from './parts.js';
 import { downRow, upRow } from './shape.js';
 import { ancestorsOf, UpwardSearch } from './upward-search.js';
 
@@ -10,8 +12,9 @@ function unpack(stack: number[], { parts }: Metric, scratch: Int32Array): Turn[]
   let count = 0;
   for (let top = stack.length; top > 0;) {
     let arc = stack[--top];
-    for (; parts[2 * arc] !== NONE; arc = parts[2 * arc]) stack[top++] = parts[2 * arc + 1];
-    scratch[count++] = parts[2 * arc + 1];
+    let first = firstPart(parts, arc);
+    for (; first >= 0; first = firstPart(parts, (arc = first))) stack[top++] = secondPart(parts, arc, first);
+    scratch[count++] = turnOf(first);
   }
   const turns = new Array<Turn>(count);
   for (let index = 0; index < count; index++) turns[index] = scratch[index];
@@ -28,8 +31,8 @@ export class HierarchyQuery {
   constructor(private readonly shape: HierarchyColumns) {
     this.forward = new UpwardSearch(shape, upRow);
     this.backward = new UpwardSearch(shape, downRow);
-    this.ancestors = new Int32Array(shape.treeParent.length);
-    this.turns = new Int32Array(shape.treeParent.length);
+    this.ancestors = mapSized(Int32Array, shape.treeParent.length);
+    this.turns = mapSized(Int32Array, shape.treeParent.length);
   }
 
   /** `targets` are the problem's, at the metric's costs. */

@@ -6,6 +6,7 @@
 // `arcTop` is the arc's upper end, always an ancestor, and ascends within a row.
 import type { HierarchyColumns } from '../map/format.js';
 import { type Ids, NONE, type Vertex } from '../map/ids.js';
+import { mapSized } from '../memory.js';
 
 export const upRow = (vertex: Vertex): number => 2 * vertex;
 export const downRow = (vertex: Vertex): number => 2 * vertex + 1;
@@ -48,9 +49,9 @@ export class WaitingRows {
 
   constructor(private readonly firstArc: Int32Array) {
     const rowCount = firstArc.length - 1;
-    this.arc = new Int32Array(rowCount);
-    this.first = new Int32Array(rowCount).fill(NONE);
-    this.next = new Int32Array(rowCount);
+    this.arc = mapSized(Int32Array, rowCount);
+    this.first = mapSized(Int32Array, rowCount).fill(NONE);
+    this.next = mapSized(Int32Array, rowCount);
   }
 
   /** Takes a lower row whose waiting arc, joined to a higher arc of its opposite row, makes an arc of `row`. */

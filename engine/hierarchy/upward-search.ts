@@ -1,6 +1,7 @@
 import { INFINITE } from '../cost/cost-model.js';
 import type { HierarchyColumns } from '../map/format.js';
 import { type Ids, NONE, type Vertex } from '../map/ids.js';
+import { mapSized } from '../memory.js';
 import type { Terminal } from '../search/search.js';
 import { arcBetween, oppositeRow } from './shape.js';
 
@@ -31,7 +32,7 @@ export class UpwardSearch {
     private readonly shape: HierarchyColumns,
     private readonly rowOf: (vertex: Vertex) => number,
   ) {
-    this.cost = new Int32Array(shape.treeParent.length).fill(INFINITE);
+    this.cost = mapSized(Int32Array, shape.treeParent.length).fill(INFINITE);
   }
 
   start(terminals: readonly Terminal[]): void {

@@ -1,4 +1,5 @@
 import type { Position } from '../geo.js';
+import { mapSized } from '../memory.js';
 import type { RoadFacts, TurnFacts } from './facts.js';
 import type { RoadColumns, TurnColumns } from './format.js';
 import { type Edge, type Junction, NONE, reverseOf, type Road, type Turn, type Vertex } from './ids.js';
@@ -39,7 +40,7 @@ export class Graph {
 
   /** Remembered by vertex, where a search finds its neighbours' beside it and not three lookups away. */
   endPosition(vertex: Vertex): Position {
-    const known = (this.knownEnds ??= new Int32Array(2 * this.vertexCount));
+    const known = (this.knownEnds ??= mapSized(Int32Array, 2 * this.vertexCount));
     if (known[2 * vertex] === 0) {
       const { firstPoint, pointPosition } = this.roads;
       const point = startPoint(firstPoint, reverseOf(this.turns.vertexEdge[vertex]));

@@ -1,3 +1,4 @@
+import { mapSized } from '../memory.js';
 import { NONE } from './ids.js';
 
 /** Finds items by a pair of numbers, such as OSM ids, in a hash table that holds only the items' indexes. A `Map` could not hold a country. */
@@ -9,9 +10,9 @@ export class IdIndex {
     this.shift = 32 - Math.log2(slots.length);
   }
 
-  static withRoomFor(count: number, allocate = (length: number): Int32Array => new Int32Array(length)): IdIndex {
+  static withRoomFor(count: number, allocate = (length: number): Int32Array => mapSized(Int32Array, length)): IdIndex {
     // Entries are stored plus one, so that the table needs no filling.
-    return new IdIndex(allocate(2 ** Math.max(4, Math.ceil(Math.log2(1.5 * count)))));
+    return new IdIndex(allocate(2 ** Math.max(4, Math.ceil(Math.log2(1.4 * count)))));
   }
 
   add(id: number, otherId: number, item: number): void {

@@ -3,7 +3,7 @@ import { crc32 } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { finish, type Work } from '../background.js';
 import { messageOf, MilepostError } from '../errors.js';
-import { sharedArray } from '../memory.js';
+import { collectGarbage, mapSized, sharedArray } from '../memory.js';
 import { decodeChunk, strideOf, VALUES_PER_CHUNK } from './chunk.js';
 import { APPLICATION_ID, ARRAY_TYPES, type ColumnArray, type Columns, FORMAT_VERSION } from './format.js';
 
@@ -20,6 +20,8 @@ interface ChunkRow {
 
 /** On a map that an import is still writing. */
 export const PARTIAL_SUFFIX = '.partial';
+/** Each page is read or written once, so there is no use in holding many. */
+export const CACHE_PAGES = 16;
 /** Where SQLite's header keeps the `application_id`. */
 const APPLICATION_ID_OFFSET = 68;
 
@@ -39,6 +41,7 @@ export function isMapFile(path: string): boolean {
 
 export type ColumnSource = Pick<MapFile, 'read'>;
 
+const MOST_UNFREED_BYTES = 2e6;
 /** Large, and needed by few requests. */
 const SELDOM_NEEDED: (keyof Columns)[] = ['pointNode'];
 
@@ -47,8 +50,9 @@ export class MapFile {
   /** Those read so far. */
   readonly loaded: Partial<Columns> = {};
   private readonly database: Database.Database;
+  private unfreedBytes = 0;
   /** Checked, and not yet decoded. */
-  private readonly held = new Map<keyof Columns, [ColumnRow, Buffer[]]>();
+  private readonly held = new Map<keyof Columns, [ColumnRow, Uint8Array[]]>();
 
   constructor(readonly path: string) {
     if (!existsSync(path)) throw new MilepostError('invalid_map', `There is no map at ${path}.`);
@@ -58,6 +62,7 @@ export class MapFile {
     this.database = new Database(path, { readonly: true });
     let version: unknown;
     try {
+      this.database.pragma(`cache_size = ${CACHE_PAGES}`);
       version = this.database.pragma('user_version', { simple: true });
     } catch (error) {
       this.close();
@@ -85,6 +90,11 @@ export class MapFile {
       for (const name of this.database.prepare<[], keyof Columns>('SELECT name FROM columns').pluck().all()) {
         if (SELDOM_NEEDED.includes(name)) yield* this.hold(name);
         else yield* this.load(name);
+        // The chunks' blobs would otherwise pile up, in a heap that does not shrink again.
+        if (this.unfreedBytes > MOST_UNFREED_BYTES) {
+          collectGarbage('minor');
+          this.unfreedBytes = 0;
+        }
       }
     } catch (error) {
       throw damaged(this.path, messageOf(error));
@@ -112,15 +122,19 @@ export class MapFile {
       const chunk = select.get(name, start);
       if (length === 0 && !chunk) return;
       if (!chunk || crc32(chunk.data) !== chunk.crc32) throw new Error(`${name} fails its checksum`);
+      this.unfreedBytes += chunk.data.length;
       yield chunk.data;
     }
   }
 
   private *hold(name: keyof Columns): Work {
     const column = this.columnRow(name);
-    const chunks: Buffer[] = [];
+    const chunks: Uint8Array[] = [];
     for (const chunk of this.chunksOf(name, column)) {
-      chunks.push(chunk);
+      // The original is among the other chunks' garbage, which could then not go back to the system.
+      const copy = mapSized(Uint8Array, chunk.length);
+      copy.set(chunk);
+      chunks.push(copy);
       yield;
     }
     this.held.set(name, [column, chunks]);

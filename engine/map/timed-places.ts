@@ -1,3 +1,4 @@
+import { mapSized } from '../memory.js';
 import { remember } from '../remember.js';
 import type { Passage, RoadFacts, Rule, TurnFacts } from './facts.js';
 import type { Graph } from './graph.js';
@@ -41,7 +42,7 @@ export class TimedPlaces {
   constructor(graph: Graph) {
     const { roads, turns, facts } = graph;
     const groups = new Map<string, TimedGroup>();
-    this.isNear = new Uint8Array(roads.edgeTail.length);
+    this.isNear = mapSized(Uint8Array, roads.edgeTail.length);
     // Any turn at the junction may change: leaving a local road is free, and a U-turn opens where the way on shuts.
     const add = (onto: Edge, turnFacts: number | undefined, junctions: Junction[]): void => {
       const profile = 2 * roads.roadFacts[onto >> 1] + (onto & 1);

@@ -6,10 +6,11 @@ export class WayIndex {
   private readonly firstRoads: IdIndex;
 
   constructor(private readonly roadWay: Float64Array) {
-    this.firstRoads = IdIndex.withRoomFor(roadWay.length);
-    for (let road = 0; road < roadWay.length; road++) {
-      if (road === 0 || roadWay[road] !== roadWay[road - 1]) this.firstRoads.add(roadWay[road], 0, road);
-    }
+    const isFirst = (road: Road): boolean => road === 0 || roadWay[road] !== roadWay[road - 1];
+    let count = 0;
+    for (let road = 0; road < roadWay.length; road++) if (isFirst(road)) count++;
+    this.firstRoads = IdIndex.withRoomFor(count);
+    for (let road = 0; road < roadWay.length; road++) if (isFirst(road)) this.firstRoads.add(roadWay[road], 0, road);
   }
 
   roadsOf(way: number): Road[] {

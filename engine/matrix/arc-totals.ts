@@ -1,13 +1,15 @@
 import type { LiveCosts } from '../cost/live-costs.js';
 import type { Metric } from '../hierarchy/customize.js';
+import { firstPart, type Parts, secondPart, turnOf } from '../hierarchy/parts.js';
 import { NONE, roadOf } from '../map/ids.js';
+import { mapSized } from '../memory.js';
 
 /** The length and duration of the hierarchy's arcs, each worked out when it is first needed, so that no cell unpacks a path. */
 export class ArcTotals {
   /** Two entries an arc: metres and milliseconds. */
   readonly values: Float64Array;
   private readonly isKnown: Uint8Array;
-  private readonly parts: Int32Array;
+  private readonly parts: Parts;
   private version = NONE;
 
   constructor(
@@ -15,8 +17,8 @@ export class ArcTotals {
     private costs: LiveCosts,
   ) {
     this.parts = metric.parts;
-    this.values = new Float64Array(this.parts.length);
-    this.isKnown = metric.isTotalled = new Uint8Array(this.parts.length / 2);
+    this.values = mapSized(Float64Array, 2 * metric.weight.length);
+    this.isKnown = metric.isTotalled = mapSized(Uint8Array, metric.weight.length);
   }
 
   /** For the costs at which the metric is held. By distance, a duration can change where no patch sees it. */
@@ -35,14 +37,15 @@ export class ArcTotals {
 
   private add(arc: number): void {
     const { values, parts, costs } = this;
-    if (parts[2 * arc] === NONE) {
-      const turn = parts[2 * arc + 1];
+    const part = firstPart(parts, arc);
+    if (part < 0) {
+      const turn = turnOf(part);
       const edge = costs.graph.turns.vertexEdge[costs.graph.turns.turnHead[turn]];
       values[2 * arc] = costs.graph.roads.roadLengthMeters[roadOf(edge)];
       values[2 * arc + 1] = costs.durationMs(turn, edge, 0, 1, 0);
     } else {
-      const first = this.find(parts[2 * arc]);
-      const second = this.find(parts[2 * arc + 1]);
+      const first = this.find(part);
+      const second = this.find(secondPart(parts, arc, part));
       values[2 * arc] = values[first] + values[second];
       values[2 * arc + 1] = values[first + 1] + values[second + 1];
     }

@@ -1,8 +1,9 @@
 import { INFINITE } from '../cost/cost-model.js';
 import type { Graph } from '../map/graph.js';
 import { NONE, type Turn, type Vertex } from '../map/ids.js';
+import { mapSized } from '../memory.js';
 import { Finish } from './finish.js';
-import { Labels, SETTLED, UNSEEN, type Visitor } from './labels.js';
+import { Labels, SETTLED, type Visitor } from './labels.js';
 import { type Algorithm, cheapestAt, type Outcome, type Path, type Problem } from './search.js';
 
 /** Estimates the cost from the end of a vertex to the goal; INFINITE if there is no way. */
@@ -20,7 +21,6 @@ export const NO_BOUND: Bound = () => 0;
  */
 export class AStar {
   private readonly labels: Labels;
-  private readonly estimate: Int32Array;
   private readonly elapsed: Float64Array;
   private readonly isTarget: Uint8Array;
   /** The cheapest path to a vertex that found its road shut. */
@@ -29,9 +29,8 @@ export class AStar {
   constructor(private readonly graph: Graph) {
     const count = graph.vertexCount;
     this.labels = new Labels(count);
-    this.estimate = new Int32Array(count);
-    this.elapsed = new Float64Array(count);
-    this.isTarget = new Uint8Array(count);
+    this.elapsed = mapSized(Float64Array, count);
+    this.isTarget = mapSized(Uint8Array, count);
   }
 
   search(problem: Problem, bound: Bound, algorithm: Algorithm, visit?: Visitor): Outcome {
@@ -86,10 +85,9 @@ export class AStar {
   }
 
   private reach(vertex: Vertex, cost: number, from: Vertex, turn: Turn, bound: Bound): void {
-    const { labels, estimate } = this;
-    if (cost >= INFINITE) return;
-    if (labels.state[vertex] === UNSEEN) estimate[vertex] = bound(vertex);
-    if (labels.improve(vertex, cost, from, turn)) labels.queue.push(vertex, cost + estimate[vertex]);
+    const { labels } = this;
+    // A vertex is seldom improved twice, so its bound is not worth an array.
+    if (cost < INFINITE && labels.improve(vertex, cost, from, turn)) labels.queue.push(vertex, cost + bound(vertex));
   }
 
   private pathTo(end: Vertex, cost: number, target: number): Path {

@@ -1,5 +1,6 @@
 import FlatQueue from 'flatqueue';
 import { type Ids, NONE, type Turn, type Vertex } from '../map/ids.js';
+import { mapSized } from '../memory.js';
 
 export const UNSEEN = 0;
 export const QUEUED = 1;
@@ -21,11 +22,11 @@ export class Labels {
   private seenCount = 0;
 
   constructor(vertexCount: number) {
-    this.state = new Uint8Array(vertexCount);
-    this.cost = new Int32Array(vertexCount);
-    this.parent = new Int32Array(vertexCount);
-    this.parentTurn = new Int32Array(vertexCount);
-    this.seen = new Int32Array(vertexCount);
+    this.state = mapSized(Uint8Array, vertexCount);
+    this.cost = mapSized(Int32Array, vertexCount);
+    this.parent = mapSized(Int32Array, vertexCount);
+    this.parentTurn = mapSized(Int32Array, vertexCount);
+    this.seen = mapSized(Int32Array, vertexCount);
   }
 
   /** False if the vertex has a path that is no costlier. */

@@ -6,6 +6,7 @@ import { IdIndex } from '../map/id-index.js';
 import { forwardEdge, NONE } from '../map/ids.js';
 import { segmentMeters } from '../map/points.js';
 import type { RoadMap } from '../map/road-map.js';
+import { mapSized } from '../memory.js';
 import { LEAST_KMH, MOST_KMH } from './api.js';
 import { NumberRows } from './number-rows.js';
 import type { SpeedTable } from './speed-table.js';
@@ -39,7 +40,7 @@ export function* speedsBySegment(map: RoadMap, usual: CostModel, csv: Uint8Array
   segmentsByMap.set(map, segments);
   const { pointNode } = map;
   /** Two entries a point: along its segment, and against it. */
-  const segmentKmh = new Float32Array(2 * pointNode.length);
+  const segmentKmh = mapSized(Float32Array, 2 * pointNode.length);
 
   const apply = (from: number, to: number, kmh: number): string | undefined => {
     if (!(Number.isInteger(from) && Number.isInteger(to) && kmh >= 0))

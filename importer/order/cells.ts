@@ -3,7 +3,7 @@ import { longitudeScale } from '../../engine/geo.js';
 import type { RoadColumns } from '../../engine/map/format.js';
 import { type Edge, type Ids, reverseOf } from '../../engine/map/ids.js';
 import { startPoint } from '../../engine/map/points.js';
-import { sharedCopy, sharedInts } from '../../engine/memory.js';
+import { copyOf, sharedArray, sharedInts } from '../../engine/memory.js';
 import { lookUp, sortedIndexes } from '../build/group.js';
 import type { OnProgress } from '../progress.js';
 import type { Crew } from '../threads/crew.js';
@@ -42,9 +42,9 @@ function sortAlongAxes(
     for (let index = 0; index < count; index++)
       keys[index] =
         (north * pointPosition[2 * points[index]] + east * scale * pointPosition[2 * points[index] + 1]) / 2 + 2 ** 30;
-    return sharedCopy(lookUp(junctions, sortedIndexes(keys)));
+    return copyOf(lookUp(junctions, sortedIndexes(keys)), sharedArray);
   });
-  return { byAxis, byNumber: sharedCopy(junctions.subarray(0, count)) };
+  return { byAxis, byNumber: copyOf(junctions.subarray(0, count), sharedArray) };
 }
 
 function layOut(roads: RoadColumns, width: Int32Array): [Layout, Cell] {

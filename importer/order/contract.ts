@@ -1,4 +1,6 @@
-import { oppositeRow, rowOfArc, vertexOfRow, WaitingRows } from '../../engine/hierarchy/shape.js';
+import { MilepostError } from '../../engine/errors.js';
+import { MOST_ARCS_PER_VERTEX } from '../../engine/hierarchy/parts.js';
+import { oppositeRow, rowOfArc, upRow, vertexOfRow, WaitingRows } from '../../engine/hierarchy/shape.js';
 import type { HierarchyColumns, TurnColumns } from '../../engine/map/format.js';
 import { NONE } from '../../engine/map/ids.js';
 import { groupIndexes } from '../build/group.js';
@@ -57,6 +59,11 @@ export function contract({ firstTurn, turnHead }: TurnColumns): Omit<HierarchyCo
     }
     firstArc[row + 1] = arcTop.length;
     sortRow(arcTop.items, firstArc[row], arcTop.length);
+    if (arcTop.length - firstArc[upRow(vertex)] > MOST_ARCS_PER_VERTEX)
+      throw new MilepostError(
+        'too_large',
+        'The roads are more densely connected than a map can hold. Import a smaller region.',
+      );
     waiting.wait(row, firstArc[row], arcTop.items);
   }
   return { firstArc, arcTop: arcTop.view() };

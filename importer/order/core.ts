@@ -1,6 +1,6 @@
 import type { RoadColumns } from '../../engine/map/format.js';
 import { type Edge, type Ids, type Junction, reverseOf, roadOf } from '../../engine/map/ids.js';
-import { sharedCopy, sharedInts } from '../../engine/memory.js';
+import { copyOf, sharedArray, sharedInts } from '../../engine/memory.js';
 
 /**
  * The junction graph without its dead-end trees, and with each chain of roads drawn as one of them.
@@ -23,9 +23,9 @@ export class Core {
     readonly width: Int32Array,
   ) {
     // Threads read these while they order the cells.
-    this.firstExit = sharedCopy(roads.firstExit);
-    this.exitEdge = sharedCopy(roads.exitEdge);
-    this.edgeTail = sharedCopy(roads.edgeTail);
+    this.firstExit = copyOf(roads.firstExit, sharedArray);
+    this.exitEdge = copyOf(roads.exitEdge, sharedArray);
+    this.edgeTail = copyOf(roads.edgeTail, sharedArray);
     this.degree = sharedInts(roads.firstExit.length - 1);
     for (let junction = 0; junction < this.degree.length; junction++)
       this.degree[junction] = roads.firstExit[junction + 1] - roads.firstExit[junction];
