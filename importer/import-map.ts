@@ -70,6 +70,7 @@ class Import {
     const { job, settings } = this;
     const polygons = settings.bbox ? polygonsOfBbox(settings.bbox) : settings.polygon;
     const { ways, nodes, hasWays } = await collect(job, this.extracts, polygons && new Area(polygons));
+    await job.crew.dismiss();
     await job.begin('Building roads');
     const pieces = findPieces(ways, nodes, job.tally);
     if (pieces.way.length === 0) throw noRoads(this.extracts, hasWays, polygons !== undefined);

@@ -18,8 +18,8 @@ const MOST: Record<keyof Size, [number, string]> = {
 };
 
 /** A little under the peaks in docs/importing.md, so that nothing is refused that would fit. */
-const BYTES_PER_WAY_NODE = 25;
-const BYTES_PER_ROAD = 250;
+const BYTES_PER_WAY_NODE = 45;
+const BYTES_PER_ROAD = 100;
 const MOST_HEAP_SHARE = 0.85;
 
 const ADVICE = 'Import a smaller region, or clip this one with --bbox or --polygon';
