@@ -7,6 +7,7 @@ export type { Closure } from './engine/closures/record.js';
 export type { ClosureRequest } from './engine/closures/schema.js';
 export type { Speeds, SpeedsReport, SpeedsRequest } from './engine/speeds/api.js';
 export { type ErrorCode, MilepostError } from './engine/errors.js';
+export type { Match, MatchRequest } from './engine/match/api.js';
 export type { MapInfo } from './engine/map/format.js';
 export type {
   IsochroneRequest,

@@ -8,6 +8,7 @@ import type { MapChange } from './atlas/watcher.js';
 import type { Closures } from './closures/api.js';
 import { createClosures } from './closures/closures.js';
 import type { MapInfo } from './map/format.js';
+import type { Match, MatchRequest } from './match/api.js';
 import { AS_OBJECT, LONG_QUERIES, type LongQuery, routeAsJson } from './queries/answers.js';
 import { callback, fields, filePath, oneOf, oneOrMore } from './queries/fields.js';
 import type { Engine } from './queries/query.js';
@@ -48,6 +49,7 @@ export interface Router {
   matrix(request: MatrixRequest): Matrix;
   tour(request: TourRequest): Tour;
   isochrone(request: IsochroneRequest): Isochrone;
+  match(request: MatchRequest): Match;
   /** Answers on another thread, with UTF-8 JSON in pieces. The request may be UTF-8 JSON too. */
   inWorker(query: LongQuery, request: object | Uint8Array, signal?: AbortSignal): Promise<Uint8Array[]>;
   nearest(request: NearestRequest): Nearest;
@@ -128,6 +130,7 @@ function routerOn(atlas: Atlas): Router {
     matrix: upToDate(AS_OBJECT.matrix),
     tour: upToDate(AS_OBJECT.tour),
     isochrone: upToDate(AS_OBJECT.isochrone),
+    match: upToDate(AS_OBJECT.match),
     nearest: upToDate(AS_OBJECT.nearest),
     async inWorker(query, request, signal) {
       atlas.closed.throwIfAborted();

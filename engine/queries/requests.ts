@@ -11,6 +11,7 @@ const MAX_POINTS = 1000;
 const MAX_TOUR_POINTS = 500;
 const MAX_MATRIX_POINTS = 100_000;
 const MAX_CURRENT_WAYS = 50_000;
+const MAX_ALTERNATIVES = 3;
 const MAX_NEAREST = 100;
 const MAX_HEURISTIC_WEIGHT = 10;
 const MAX_AREAS = 200;
@@ -45,7 +46,7 @@ const onAnyQuery = {
   vehicle: vehicleRequest.optional(),
   map: z.string({ error: 'Give the name of a map.' }).optional(),
 };
-const queryOptions = z.object({
+export const queryOptions = z.object({
   ...onAnyQuery,
   avoid: avoid.optional(),
   optimize: oneOf(OBJECTIVES).default('time'),
@@ -67,6 +68,7 @@ export const routeRequest = fields(
     ...routeOptions,
     heuristicWeight: between(1, MAX_HEURISTIC_WEIGHT).default(1),
     currentWays: limitedList(z.int({ error: 'Give an OSM way id.' }), 0, MAX_CURRENT_WAYS, 'ways').optional(),
+    alternatives: between(0, MAX_ALTERNATIVES).int({ error: 'Give a whole number.' }).optional(),
     rerouteMargin: between(0, 1).default(0.1),
   },
   'an object with "points"',

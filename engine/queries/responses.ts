@@ -99,6 +99,8 @@ export interface Route extends Leg {
   vehicle?: VehicleUsed;
   /** Present when the request says `stats: true`. */
   stats?: Stats;
+  /** Present when the request asks for some. There may be fewer, or none. */
+  alternatives?: Route[];
   attribution: string;
 }
 

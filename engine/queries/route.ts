@@ -1,9 +1,10 @@
+import { findAlternatives } from '../alternatives/alternatives.js';
 import { ATTRIBUTION } from '../map/format.js';
 import type { Search } from '../search/search.js';
 import { localTime } from '../time.js';
 import { distanceText, durationText, inSeconds, inUnits } from '../units.js';
 import { diversionNotices } from './diversions.js';
-import type { Line } from './line.js';
+import { Line } from './line.js';
 import { movedNotice, snapNotices } from './notices.js';
 import { type Engine, Query } from './query.js';
 import { planWithRecovery } from './recovery.js';
@@ -13,6 +14,15 @@ import { type Notice, type Route, type RoutePoint, snappedPoint, type Stats } fr
 import type { Stop } from './stop.js';
 import { logTrip, type TripLog } from './trip-log.js';
 import { type Trip, TripPlanner } from './trip.js';
+
+/** A route that has been found, before it is put into any reply's form. */
+export interface Plan {
+  query: Query;
+  trip: Trip;
+  notices: Notice[];
+  stats?: Stats;
+  alternatives?: Trip[];
+}
 
 type Options = Omit<TourOptions, 'roundTrip'> & Partial<RouteOptions>;
 
@@ -37,10 +47,12 @@ function timedPoints(query: Query, { places, stopsMs }: Trip, { legs }: TripLog)
   });
 }
 
-function describe(query: Query, trip: Trip, log: TripLog, notices: Notice[]): Route {
-  const { units } = query;
+/** The route without its geometry, which goes into `line` so that each caller can write it in its own form. */
+export function describeRoute({ query, trip, notices, stats, alternatives }: Plan, line: Line | undefined): Route {
+  const { units, vehicleUsed } = query;
+  const log = logTrip(query.costs, trip, line);
   const duration = inSeconds(log.milliseconds);
-  return {
+  const route: Route = {
     distance: inUnits(log.meters, units),
     units,
     duration,
@@ -55,6 +67,20 @@ function describe(query: Query, trip: Trip, log: TripLog, notices: Notice[]): Ro
     ways: log.ways,
     attribution: ATTRIBUTION,
   };
+  if (vehicleUsed) route.vehicle = vehicleUsed;
+  if (stats) route.stats = stats;
+  if (alternatives)
+    route.alternatives = alternatives.map((other) =>
+      wholeRoute({ query, trip: other, notices: [] }, line !== undefined),
+    );
+  return route;
+}
+
+export function wholeRoute(plan: Plan, withGeometry: boolean): Route {
+  const line = withGeometry ? new Line() : undefined;
+  const route = describeRoute(plan, line);
+  if (line) route.geometry = line.toGeoJson();
+  return route;
 }
 
 export const turnsAtStops = ({ vehicle }: Query, { turnAtStops }: Options): boolean =>
@@ -74,8 +100,7 @@ export function planThrough(
   return planWithRecovery(query, new TripPlanner(query.costs, search, rules), stops);
 }
 
-/** The route without its geometry, which goes into `line` so that each caller can write it in its own form. */
-export function routeThrough(query: Query, stops: Stop[], options: Options, line: Line | undefined): Route {
+export function routeThrough(query: Query, stops: Stop[], options: Options): Plan {
   const { searches } = query;
   const { algorithm, heuristicWeight = 1, currentWays, rerouteMargin = 0 } = options;
   const stats: Stats = { algorithm: algorithm === 'auto' ? 'hierarchy' : algorithm, settled: 0 };
@@ -99,15 +124,13 @@ export function routeThrough(query: Query, stops: Stop[], options: Options, line
   if (options.explain)
     notices.push(...diversionNotices(query, planner.with(query.costs, searches.search('auto')), trip));
 
-  const route = describe(query, trip, logTrip(query.costs, trip, line), notices);
-  if (options.vehicle) route.vehicle = query.vehicleUsed;
-  if (options.stats) route.stats = stats;
-  return route;
+  const alternatives = options.alternatives ? findAlternatives(query, planner, trip, options.alternatives) : undefined;
+  return { query, trip, notices, stats: options.stats ? stats : undefined, alternatives };
 }
 
-export function findRoute(engine: Engine, options: RouteOptions, line: Line | undefined): Route {
+export function planRoute(engine: Engine, options: RouteOptions): Plan {
   const query = new Query(engine, options, options.points);
   const { stops } = query;
   if (options.currentWays) stops[0] = stopOnRoute(query, stops[0], options.currentWays);
-  return routeThrough(query, stops, options, line);
+  return routeThrough(query, stops, options);
 }

@@ -1,10 +1,8 @@
 import { MilepostError } from '../errors.js';
 import { bestOrder } from '../tour/order.js';
-import type { Line } from './line.js';
 import { type Engine, Query } from './query.js';
 import type { TourOptions } from './requests.js';
-import type { Tour } from './responses.js';
-import { planThrough, routeThrough, turnsAtStops } from './route.js';
+import { type Plan, planThrough, routeThrough, turnsAtStops } from './route.js';
 import type { Stop } from './stop.js';
 import { TourCosts } from './tour-costs.js';
 import type { Trip } from './trip.js';
@@ -64,7 +62,7 @@ function orderOf(query: Query, stops: Stop[], plan: Planner, turnAtStops: boolea
   throw blaming(first, failures.size > 1 && failures.size === middle.length ? [start] : [...failures.keys()]);
 }
 
-export function findTour(engine: Engine, options: TourOptions, line: Line | undefined): Tour {
+export function planTour(engine: Engine, options: TourOptions): Plan & { order: number[] } {
   const query = new Query(engine, options, options.points);
   const stops = options.roundTrip ? [...query.stops, ...query.snap(options.points.slice(0, 1), 'point')] : query.stops;
   const plan: Planner = (some) =>
@@ -76,7 +74,7 @@ export function findTour(engine: Engine, options: TourOptions, line: Line | unde
   const reversed = [best[0], ...best.slice(1, -1).reverse(), best[best.length - 1]];
   const errors: MilepostError[] = [];
   for (const inOrder of [best, reversed, stops]) {
-    const route = unlessNoRoute(() => routeThrough(query, inOrder, options, line));
+    const route = unlessNoRoute(() => routeThrough(query, inOrder, options));
     if (route instanceof MilepostError) errors.push(route);
     else return { ...route, order: inOrder.slice(0, query.stops.length).map(({ index }) => index) };
   }

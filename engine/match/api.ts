@@ -1,0 +1,4 @@
+import type { Route } from '../queries/responses.js';
+
+export type MatchRequest = object;
+export type Match = Route;
