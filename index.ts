@@ -17,7 +17,7 @@ export type {
   RouteRequest,
   TourRequest,
 } from './engine/queries/requests.js';
-export type { Cause, Isochrone, Matrix, Nearest, Route, Tour } from './engine/queries/responses.js';
+export type { Cause, Isochrone, Matrix, Nearest, Route, RouteStep, Tour } from './engine/queries/responses.js';
 export type { VehicleRequest } from './engine/queries/vehicle-request.js';
 export type { MapChange } from './engine/atlas/watcher.js';
 export { type MapList, openMap, type OpenOptions, type Router, watchMaps, type WatchOptions } from './engine/router.js';

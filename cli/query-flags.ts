@@ -31,6 +31,8 @@ export function withQueryFlags(command: Command): Command {
 /** The further options of a query that gives a route. */
 export function withRouteFlags(command: Command): Command {
   return command
+    .option('--steps', 'give turn-by-turn directions')
+    .option('--language <tag>', 'of the directions, such as nl or en-GB')
     .option('--explain', 'name what diverts the route')
     .option('--turn-at-stops', 'turn round at a stop where that is better (default, except for a truck)')
     .option('--no-turn-at-stops', 'drive on from each stop instead');

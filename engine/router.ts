@@ -9,6 +9,8 @@ import type { Closures } from './closures/api.js';
 import { createClosures } from './closures/closures.js';
 import type { MapInfo } from './map/format.js';
 import type { Match, MatchRequest } from './match/api.js';
+import { answerOsrm } from './osrm/answer.js';
+import type { OsrmQuery } from './osrm/api.js';
 import { AS_OBJECT, LONG_QUERIES, type LongQuery, routeAsJson } from './queries/answers.js';
 import { callback, fields, filePath, oneOf, oneOrMore } from './queries/fields.js';
 import type { Engine } from './queries/query.js';
@@ -53,6 +55,11 @@ export interface Router {
   /** Answers on another thread, with UTF-8 JSON in pieces. The request may be UTF-8 JSON too. */
   inWorker(query: LongQuery, request: object | Uint8Array, signal?: AbortSignal): Promise<Uint8Array[]>;
   nearest(request: NearestRequest): Nearest;
+  /** What the server's OSRM paths call. Programs use those paths. */
+  readonly osrm: {
+    answer(query: OsrmQuery): Uint8Array;
+    inWorker(query: OsrmQuery, signal: AbortSignal): Promise<Uint8Array[]>;
+  };
   /** Prepares the hierarchy for a car's fastest routes now, so that even the first ones are at full speed. */
   prepare(): void;
   close(): void;
@@ -138,6 +145,17 @@ function routerOn(atlas: Atlas): Router {
       // With one map there is nothing to choose, and the parsing too is left to the worker.
       const known = request instanceof Uint8Array ? maps.length > 1 && parseRequest(request) : request;
       return pickMap(maps, known).inWorker(validate(longQuery, query), request, signal);
+    },
+    osrm: {
+      answer(query) {
+        state.refreshIfStale();
+        return answerOsrm(pickMap(atlas.maps, query.request).engine, query)[0];
+      },
+      async inWorker(query, signal) {
+        const map = pickMap(atlas.maps, query.request);
+        const needsNodes = 'steps' in query.shape && query.shape.annotations.includes('nodes');
+        return map.inWorker('osrm', query, signal, needsNodes ? { pointNode: map.engine.map.pointNode } : undefined);
+      },
     },
     prepare() {
       for (const { engine } of atlas.maps) {

@@ -2,8 +2,10 @@ import express, { type ErrorRequestHandler, type Express } from 'express';
 import type { NearestRequest, RouteRequest } from '../engine/queries/requests.js';
 import type { Router } from '../engine/router.js';
 import { jsonBody } from './body.js';
+import { inLanguageOf } from './language.js';
 import { addLiveRoutes } from './live-routes.js';
 import { addLongRoutes } from './long-routes.js';
+import { addOsrmRoutes } from './osrm/routes.js';
 import { nearestRequestFrom, parametersOf, routeRequestFrom } from './query-string.js';
 import { allowOnly, sendError, sendJson, sendJsonBytes, sendProblem } from './reply.js';
 import { guardWrites, type WriteAccess } from './write-guard.js';
@@ -23,12 +25,14 @@ export function createApp(router: Router, access: WriteAccess): Express {
   app
     .route('/route')
     .get((request, response) => {
-      sendJsonBytes(response, router.routeJson(routeRequestFrom(parametersOf(request.url)) as RouteRequest));
+      sendJsonBytes(response, router.routeJson(inLanguageOf(request, response, routeRequestFrom(parametersOf(request.url))) as RouteRequest));
     })
     .post(jsonBody(ROUTE_MEBIBYTES), (request, response) => {
-      sendJsonBytes(response, router.routeJson(request.body as RouteRequest));
+      sendJsonBytes(response, router.routeJson(inLanguageOf(request, response, request.body) as RouteRequest));
     })
     .all(allowOnly('GET, POST'));
+
+  addOsrmRoutes(app, router);
 
   app
     .route('/nearest')

@@ -4,8 +4,8 @@ import type { Duplex } from 'node:stream';
 import type { Express } from 'express';
 import { endWithProblem } from './reply.js';
 
-/** Room for the most via points that a route may have, which Node's default of 16 KiB lacks. */
-const MAX_HEADER_BYTES = 64 * 1024;
+/** Node's default is 16 KiB, and OSRM's protocol puts all the points of a matrix or a trace in the URL. */
+const MAX_HEADER_BYTES = 1024 * 1024;
 
 /**
  * Express gives each request and response the app's prototypes, and V8 runs such changed objects several times slower.

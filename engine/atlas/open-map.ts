@@ -2,8 +2,8 @@ import { parse } from 'node:path';
 import type { Background } from '../background.js';
 import type { MapFile } from '../map/map-file.js';
 import { type OpenEngine, openEngine } from '../open-engine.js';
-import type { LongQuery } from '../queries/answers.js';
 import type { NamedVehicles } from '../queries/vehicle-request.js';
+import type { Job } from '../workers/messages.js';
 import type { Pool } from '../workers/pool.js';
 
 export const mapNameOf = (path: string): string => parse(path).name;
@@ -25,9 +25,9 @@ export class OpenMap {
     this.engine = openEngine(file, vehicles, background);
   }
 
-  async inWorker(query: LongQuery, request: unknown, signal?: AbortSignal): Promise<Uint8Array[]> {
+  async inWorker(query: Job['query'], request: unknown, signal?: AbortSignal, columns?: Job['columns']): Promise<Uint8Array[]> {
     const job = (this.pool ??= this.startPool()).then((threads) =>
-      threads.run({ query, request, traffic: this.engine.searches.traffic }, signal),
+      threads.run({ query, request, columns, traffic: this.engine.searches.traffic }, signal),
     );
     this.jobs.add(job);
     return job.finally(() => this.jobs.delete(job));

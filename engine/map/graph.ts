@@ -3,7 +3,7 @@ import { mapSized } from '../memory.js';
 import type { RoadFacts, TurnFacts } from './facts.js';
 import type { RoadColumns, TurnColumns } from './format.js';
 import { type Edge, type Junction, NONE, reverseOf, type Road, type Turn, type Vertex } from './ids.js';
-import { startPoint } from './points.js';
+import { startBearing, startPoint } from './points.js';
 import { TimedPlaces } from './timed-places.js';
 
 export interface FactTables {
@@ -15,6 +15,7 @@ export interface FactTables {
 export class Graph {
   readonly vertexCount: number;
   private knownEnds?: Int32Array;
+  private knownBearings?: Int16Array;
   private knownTimed?: TimedPlaces;
   private readonly copiesByEdge = new Map<Edge, Vertex[]>();
 
@@ -48,6 +49,14 @@ export class Graph {
       known[2 * vertex + 1] = pointPosition[2 * point + 1];
     }
     return { latE7: known[2 * vertex], lonE7: known[2 * vertex + 1] };
+  }
+
+  /** `startBearing` in whole degrees from 0 to 359, or NONE. */
+  bearingOf(edge: Edge): number {
+    const known = (this.knownBearings ??= mapSized(Int16Array, this.roads.edgeTail.length));
+    // Stored plus two, so that 0 is for one that has not been measured.
+    known[edge] ||= (Math.round(startBearing(this.roads, edge) + 360) % 360) + 2 || NONE + 2;
+    return known[edge] - 2;
   }
 
   edgesFrom(junction: Junction): Edge[] {

@@ -4,14 +4,14 @@ import { parseJson, readDocument } from './document.js';
 import type { Label } from './facts.js';
 import type { Columns, HierarchyColumns, MapInfo } from './format.js';
 import { Graph } from './graph.js';
-import type { Road } from './ids.js';
+import type { Junction, Road } from './ids.js';
 import type { ColumnSource } from './map-file.js';
 import { RoadIndex } from './road-index.js';
 import { WayIndex } from './way-index.js';
 
 const CROSSING_KMH = 30;
 const [LEAST_HORIZON_HOURS, MOST_HORIZON_HOURS] = [2, 12];
-const MOST_NAMES = 50_000;
+const MOST_LABELS = 50_000;
 const MS_PER_HOUR = 3_600_000;
 
 function horizonOf({ bbox }: MapInfo): number {
@@ -27,9 +27,10 @@ export class RoadMap {
   readonly horizonMs: number;
   readonly graph: Graph;
   readonly index: RoadIndex;
-  private readonly labels: Pick<Columns, 'firstLabelByte' | 'labelBytes'>;
+  private readonly labels: Pick<Columns, 'firstLabelByte' | 'labelBytes' | 'junctionLabels'>;
   /** By label: those lately read. */
-  private readonly names = new Map<number, string>();
+  private readonly parsedLabels = new Map<number, Label>();
+  private exitLabels?: Map<Junction, number>;
   private loadedHierarchy?: HierarchyColumns;
   private wayIndex?: WayIndex;
   private loadedNodes?: Float64Array;
@@ -60,7 +61,7 @@ export class RoadMap {
     this.horizonMs = horizonOf(info);
     this.graph = new Graph(roads, turns, facts);
     this.index = new RoadIndex(roads, file.read('runTree', 'runRoad', 'runFirstPoint', 'roadIsFragment'));
-    this.labels = file.read('firstLabelByte', 'labelBytes');
+    this.labels = file.read('firstLabelByte', 'labelBytes', 'junctionLabels');
   }
 
   get hierarchy(): HierarchyColumns {
@@ -86,12 +87,30 @@ export class RoadMap {
 
   /** The road's name, or else its number, or else nothing. */
   nameOf(road: Road): string {
+    const label = this.labelOf(road);
+    return label.name ?? label.ref ?? '';
+  }
+
+  labelOf(road: Road): Label {
+    return this.labelAt(this.graph.roads.roadLabel[road]);
+  }
+
+  /** The number of the motorway exit there. */
+  exitAt(junction: Junction): string | undefined {
+    if (!this.exitLabels) {
+      const pairs = this.labels.junctionLabels;
+      this.exitLabels = new Map();
+      for (let at = 0; at < pairs.length; at += 2) this.exitLabels.set(pairs[at], pairs[at + 1]);
+    }
+    const index = this.exitLabels.get(junction);
+    return index === undefined ? undefined : this.labelAt(index).exit;
+  }
+
+  private labelAt(index: number): Label {
     const { firstLabelByte, labelBytes } = this.labels;
-    const index = this.graph.roads.roadLabel[road];
-    return remember(this.names, index, () => {
-      if (this.names.size > MOST_NAMES) this.names.clear();
-      const label = parseJson(labelBytes, firstLabelByte[index], firstLabelByte[index + 1]) as Label;
-      return label.name ?? label.ref ?? '';
+    return remember(this.parsedLabels, index, () => {
+      if (this.parsedLabels.size > MOST_LABELS) this.parsedLabels.clear();
+      return parseJson(labelBytes, firstLabelByte[index], firstLabelByte[index + 1]) as Label;
     });
   }
 }

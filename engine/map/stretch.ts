@@ -63,8 +63,17 @@ export function bearingAt(edge: Edge, point: number, { pointPosition }: RoadColu
 
 const MOST_DEGREES_OFF_HEADING = 60;
 
-export function isHeading(edge: Edge, point: number, heading: number, roads: RoadColumns): boolean {
-  return Math.abs(((bearingAt(edge, point, roads) - heading + 900) % 360) - 180) <= MOST_DEGREES_OFF_HEADING;
+export function isHeading(edge: Edge, point: number, heading: number, roads: RoadColumns, range = MOST_DEGREES_OFF_HEADING): boolean {
+  return Math.abs(((bearingAt(edge, point, roads) - heading + 900) % 360) - 180) <= range;
+}
+
+const MOST_DEGREES_OFF_SIDE = 75;
+
+/** Of a course. What lies ahead or behind, as beyond the end of a road, is on neither. */
+export function sideOf(course: number, bearing: number): 'left' | 'right' | undefined {
+  const degreesRight = (bearing - course + 720) % 360;
+  if (Math.abs((degreesRight % 180) - 90) > MOST_DEGREES_OFF_SIDE) return undefined;
+  return degreesRight < 180 ? 'right' : 'left';
 }
 
 /** In driving order. */

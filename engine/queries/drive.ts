@@ -27,12 +27,13 @@ export function follow(
   costs: LiveCosts,
   drive: Drive,
   start: number,
-  visit?: (edge: Edge, from: number, to: number, elapsed: number, turn: Turn) => void,
+  visit?: (edge: Edge, from: number, to: number, elapsed: number, turn: Turn, duration: number) => void,
 ): number {
   let elapsed = start;
   forEachPart(costs.graph.turns, drive, (edge, from, to, turn) => {
-    visit?.(edge, from, to, elapsed, turn);
-    elapsed += costs.durationMs(turn, edge, from, to, elapsed);
+    const duration = costs.durationMs(turn, edge, from, to, elapsed);
+    visit?.(edge, from, to, elapsed, turn, duration);
+    elapsed += duration;
   });
   return elapsed;
 }

@@ -18,9 +18,23 @@ function writeDegrees(out: DataView, start: number, degreesE7: number): number {
   return writeDigits(out, at + 4, fraction - high * 10_000, 4);
 }
 
+/** Writes positions as the items of a JSON array, and returns where they end. */
+export function writePositions(out: DataView, start: number, positions: Int32Array, first = 0, last = positions.length / 2 - 1): number {
+  let at = start;
+  for (let index = 2 * first; index <= 2 * last; index += 2) {
+    out.setUint8(at, OPEN);
+    at = writeDegrees(out, at + 1, positions[index + 1]);
+    out.setUint8(at, COMMA);
+    at = writeDegrees(out, at + 1, positions[index]);
+    out.setUint16(at, CLOSE | (COMMA << 8), true);
+    at += 2;
+  }
+  return at - 1;
+}
+
 /** A route's line, gathered in a buffer that the next route reuses. */
 export class Line {
-  private positions = new Int32Array(4096);
+  private positions = new Int32Array(1024);
   private end = 0;
 
   get pointCount(): number {
@@ -38,6 +52,19 @@ export class Line {
     if (end === 0 || positions[end - 2] !== latE7 || positions[end - 1] !== lonE7) this.append(latE7, lonE7);
   }
 
+  addPoint(pointPosition: Int32Array, point: number): void {
+    this.add(pointPosition[2 * point], pointPosition[2 * point + 1]);
+  }
+
+  positionAt(index: number): Position {
+    return { latE7: this.positions[2 * index], lonE7: this.positions[2 * index + 1] };
+  }
+
+  /** Latitudes and longitudes, alternating. Good until the line changes. */
+  view(): Int32Array {
+    return this.positions.subarray(0, this.end);
+  }
+
   /** GeoJSON needs two positions even in a line of no length. */
   finish(): void {
     if (this.pointCount === 1) this.append(this.positions[0], this.positions[1]);
@@ -47,21 +74,6 @@ export class Line {
     const coordinates: [number, number][] = [];
     for (let at = 0; at < this.end; at += 2) coordinates.push([this.positions[at + 1] / E7, this.positions[at] / E7]);
     return { type: 'LineString', coordinates };
-  }
-
-  /** Writes the positions as the items of a JSON array, and returns where they end. */
-  writeJson(out: DataView, start: number): number {
-    const { positions, end } = this;
-    let at = start;
-    for (let index = 0; index < end; index += 2) {
-      out.setUint8(at, OPEN);
-      at = writeDegrees(out, at + 1, positions[index + 1]);
-      out.setUint8(at, COMMA);
-      at = writeDegrees(out, at + 1, positions[index]);
-      out.setUint16(at, CLOSE | (COMMA << 8), true);
-      at += 2;
-    }
-    return at - 1;
   }
 
   private append(latE7: number, lonE7: number): void {

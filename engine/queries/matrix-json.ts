@@ -10,7 +10,6 @@ const CELLS_IN_ONE_PIECE = 1 << 14;
 const NULL = Buffer.from('null').readInt32LE();
 
 const encoder = new TextEncoder();
-const text = (json: string): Uint8Array => encoder.encode(json);
 
 function writeRow(out: DataView, start: number, values: Int32Array, stepsPerUnit: number): number {
   const decimals = Math.round(Math.log10(stepsPerUnit));
@@ -25,7 +24,7 @@ function writeRow(out: DataView, start: number, values: Int32Array, stepsPerUnit
       const whole = (value / stepsPerUnit) | 0;
       at = writeWhole(out, at, whole);
       out.setUint8(at, DOT);
-      at = writeDigits(out, at + 1, value - whole * stepsPerUnit, decimals);
+      if (decimals > 0) at = writeDigits(out, at + 1, value - whole * stepsPerUnit, decimals);
     }
     out.setUint8(at++, COMMA);
   }
@@ -34,7 +33,7 @@ function writeRow(out: DataView, start: number, values: Int32Array, stepsPerUnit
 }
 
 /** The rows, with commas between them. */
-function* gridJson({ values, width, stepsPerUnit }: Grid): Generator<Uint8Array> {
+export function* gridJson({ values, width, stepsPerUnit }: Grid): Generator<Uint8Array> {
   const cellsPerPiece = Math.min(Math.ceil(CELLS_PER_PIECE / width) * width, values.length);
   const scratch = Buffer.allocUnsafe(MAX_CELL_BYTES * cellsPerPiece + 4);
   const out = new DataView(scratch.buffer, scratch.byteOffset, scratch.length);
@@ -47,15 +46,14 @@ function* gridJson({ values, width, stepsPerUnit }: Grid): Generator<Uint8Array>
   }
 }
 
-/** The matrix as UTF-8 JSON, in pieces. Those of a large one each own their memory. */
+/** Those of a large matrix each own their memory. */
+export function inPieces(parts: (string | Uint8Array)[], { values }: Grid): Uint8Array[] {
+  const pieces = parts.map((part) => (typeof part === 'string' ? encoder.encode(part) : part));
+  return values.length <= CELLS_IN_ONE_PIECE ? [Buffer.concat(pieces)] : pieces;
+}
+
+/** The matrix as UTF-8 JSON. */
 export function matrixJson({ durations, distances, ...rest }: MatrixOfGrids): Uint8Array[] {
-  const pieces = [
-    text('{"durations":['),
-    ...gridJson(durations),
-    text('],"distances":['),
-    ...gridJson(distances),
-    text(`],${JSON.stringify(rest).slice(1)}`),
-  ];
-  if (durations.values.length <= CELLS_IN_ONE_PIECE) return [Buffer.concat(pieces)];
-  return pieces;
+  const grids = ['{"durations":[', ...gridJson(durations), '],"distances":[', ...gridJson(distances)];
+  return inPieces([...grids, `],${JSON.stringify(rest).slice(1)}`], durations);
 }

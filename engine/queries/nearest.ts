@@ -5,8 +5,9 @@ import type { RoadMap } from '../map/road-map.js';
 import { inUnits } from '../units.js';
 import { offMap } from './off-map.js';
 import { type Engine, snapperFor } from './query.js';
-import type { NearestOptions } from './requests.js';
+import type { NearestOptions, QueryOptions } from './requests.js';
 import { type Nearest, snappedPoint } from './responses.js';
+import type { Place } from './snap.js';
 import { resolveVehicle } from './vehicle-request.js';
 
 function nearestNode(map: RoadMap, road: Road, { latE7, lonE7 }: Position): number {
@@ -20,12 +21,17 @@ function nearestNode(map: RoadMap, road: Road, { latE7, lonE7 }: Position): numb
   return map.pointNode[nearest];
 }
 
+export function placesNear(engine: Engine, { point, limit, units, vehicle }: NearestOptions, avoid?: QueryOptions['avoid']): Place[] {
+  const snapper = snapperFor(engine, resolveVehicle(vehicle, engine.vehicles), avoid);
+  const places = snapper.around(point, limit);
+  if (places.length === 0) throw offMap(snapper, point, 0, 'point', units);
+  return places;
+}
+
 export function findNearest(engine: Engine, options: NearestOptions): Nearest {
   const { map } = engine;
-  const { point, limit, units } = options;
-  const snapper = snapperFor(engine, resolveVehicle(options.vehicle, engine.vehicles));
-  const places = snapper.nearest(toPosition(point), limit);
-  if (places.length === 0) throw offMap(snapper, point, 0, 'point', units);
+  const { point, units } = options;
+  const places = placesNear(engine, options);
   const results = places.map((place) => ({
     ...snappedPoint(map, place),
     distance: inUnits(place.offsetMeters, units),

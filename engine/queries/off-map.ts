@@ -2,14 +2,14 @@ import { MilepostError } from '../errors.js';
 import { type Position, toPosition } from '../geo.js';
 import { distanceText, type Units } from '../units.js';
 import { capitalized } from './cause-text.js';
-import type { Point } from './requests.js';
+import type { StopPoint } from './requests.js';
 import { MAX_SNAP_METERS, type Snapper } from './snap.js';
 import type { StopKind } from './stop.js';
 
 /** Beyond this, the distance is an estimate, because an exact one would read the whole map. */
 const EXACT_OFFSET_METERS = 30_000;
 
-export function offMap(snapper: Snapper, point: Point, index: number, kind: StopKind, units: Units): MilepostError {
+export function offMap(snapper: Snapper, point: StopPoint, index: number, kind: StopKind, units: Units): MilepostError {
   const { map, isUsable, costs } = snapper;
   const position = toPosition(point);
   const offsetsWithin = (at: Position, meters: number): number[] =>
@@ -20,9 +20,9 @@ export function offMap(snapper: Snapper, point: Point, index: number, kind: Stop
     Math.abs(point.lon) <= 90 &&
     offsetsWithin({ latE7: position.lonE7, lonE7: position.latE7 }, MAX_SNAP_METERS).length > 0;
   const [west, south, east, north] = map.info.bbox.map((degrees) => degrees.toFixed(3));
-  const advice = fitsSwapped
-    ? `Latitude and longitude look swapped: ${point.lon},${point.lat} is on the map.`
-    : `The map covers ${south},${west} to ${north},${east}.`;
+  let advice = `The map covers ${south},${west} to ${north},${east}.`;
+  if (fitsSwapped) advice = `Latitude and longitude look swapped: ${point.lon},${point.lat} is on the map.`;
+  if (meters <= MAX_SNAP_METERS) advice = 'No road fits its "radiusMeters" or "headingRange".';
   const offset = meters === Infinity ? 'far' : distanceText(meters, units);
   return new MilepostError(
     'off_map',

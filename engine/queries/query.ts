@@ -2,6 +2,7 @@ import type { Effects } from '../closures/effects.js';
 import { AVOIDABLE } from '../cost/avoid.js';
 import { LiveCosts, NO_CLOSURES } from '../cost/live-costs.js';
 import type { Vehicle } from '../cost/vehicle.js';
+import { type Language, languageFor } from '../directions/language.js';
 import { toPosition } from '../geo.js';
 import type { VehicleType } from '../map/facts.js';
 import type { RoadMap } from '../map/road-map.js';
@@ -65,6 +66,14 @@ export class Query {
     this.costs = new LiveCosts(map.graph, model, effects, { departAt, vehicle, barred });
   }
 
+  get language(): Language {
+    return languageFor(this.options.language);
+  }
+
+  get wantsSteps(): boolean {
+    return this.options.steps === true;
+  }
+
   /** For the reply, if the request named one. */
   get vehicleUsed(): VehicleUsed | undefined {
     return this.options.vehicle && describeVehicle(this.vehicle);
@@ -73,7 +82,7 @@ export class Query {
   /** Throws `off_map`. A point with only barred roads near it lies on one, so that `no_route` can say what bars it. */
   snap(points: readonly StopPoint[], kind: StopKind): Stop[] {
     return points.map((point, index) => {
-      const place = this.snapper.forStop(point) ?? this.nearestForAnyCar(point);
+      const place = this.snapper.forStop(point) ?? this.anyCarSnapper.around(point).at(0);
       if (!place) throw offMap(this.anyCarSnapper, point, index, kind, this.units);
       return new Stop(this, point, index, kind, place);
     });

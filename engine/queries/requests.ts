@@ -11,7 +11,9 @@ const MAX_POINTS = 1000;
 const MAX_TOUR_POINTS = 500;
 const MAX_MATRIX_POINTS = 100_000;
 const MAX_CURRENT_WAYS = 50_000;
-const MAX_ALTERNATIVES = 3;
+export const MAX_ALTERNATIVES = 3;
+export const MAX_LANGUAGE_LENGTH = 200;
+export const MAX_RADIUS_METERS = 50_000;
 const MAX_NEAREST = 100;
 const MAX_HEURISTIC_WEIGHT = 10;
 const MAX_AREAS = 200;
@@ -24,7 +26,9 @@ const stop = fields(
   {
     ...point.shape,
     heading: between(0, 360).optional(),
-    kerbside: flag.optional(),
+    headingRange: between(0, 180).optional(),
+    radiusMeters: between(0, MAX_RADIUS_METERS).optional(),
+    kerbside: z.literal([true, false, 'opposite'], { error: 'Give true, false or "opposite".' }).optional(),
     stopSeconds: between(0, MAX_STOP_SECONDS).optional(),
   },
   'a point such as {"lat": 60.17, "lon": 24.94}',
@@ -41,6 +45,7 @@ const avoid = fields(
   'an object such as {"tolls": true}',
 );
 
+const languageError = 'Give a language tag such as "nl" or "en-GB".';
 const onAnyQuery = {
   units: oneOf(UNITS).default('km'),
   vehicle: vehicleRequest.optional(),
@@ -51,6 +56,8 @@ export const queryOptions = z.object({
   avoid: avoid.optional(),
   optimize: oneOf(OBJECTIVES).default('time'),
   departAt: time.optional(),
+  language: z.string({ error: languageError }).max(MAX_LANGUAGE_LENGTH, { error: languageError }).optional(),
+  steps: flag.optional(),
 });
 
 const routeOptions = {
@@ -78,9 +85,9 @@ export const routeRequest = fields(
 });
 
 export const tourRequest = fields(
-  { points: limitedList(stop, 2, MAX_TOUR_POINTS, 'points'), roundTrip: flag.default(true), ...routeOptions },
+  { points: limitedList(stop, 2, MAX_TOUR_POINTS, 'points'), roundTrip: flag.default(true), free: oneOf(['start', 'end']).optional(), ...routeOptions },
   'an object with "points"',
-);
+).refine(({ roundTrip, free }) => !(roundTrip && free), { path: ['free'], error: 'A round trip has no free end. Give roundTrip: false.' });
 
 const matrixPoints = limitedList(stop, 1, MAX_MATRIX_POINTS, 'points');
 export const matrixRequest = fields(
@@ -109,7 +116,7 @@ export const isochroneRequest = fields(
 });
 
 export const nearestRequest = fields(
-  { point, limit: between(1, MAX_NEAREST).int({ error: 'Give a whole number.' }).default(1), ...onAnyQuery },
+  { point: stop, limit: between(1, MAX_NEAREST).int({ error: 'Give a whole number.' }).default(1), ...onAnyQuery },
   'an object with "point"',
 );
 

@@ -1,5 +1,6 @@
 import type { Avoidable } from '../cost/avoid.js';
 import type { Vehicle } from '../cost/vehicle.js';
+import type { ManeuverType, Modifier } from '../directions/classify.js';
 import { E7 } from '../geo.js';
 import type { Dimension, VehicleType } from '../map/facts.js';
 import type { RoadMap } from '../map/road-map.js';
@@ -50,9 +51,43 @@ export type Cause =
   | { kind: 'avoid'; avoid: 'areas'; area: number; name?: string }
   | (RuleCause & { way: number; name: string; lat: number; lon: number });
 
-export interface Leg {
+interface Extent {
   distance: number;
   duration: number;
+}
+
+/** For people. */
+export type Texts = Record<keyof Extent, string>;
+
+/** A maneuver, and the drive from there to the next. */
+export interface RouteStep extends Extent {
+  instruction: string;
+  maneuver: {
+    type: ManeuverType;
+    modifier?: Modifier;
+    /** Which exit of a roundabout to take. */
+    exit?: number;
+    lat: number;
+    lon: number;
+    bearingBefore: number;
+    bearingAfter: number;
+  };
+  name: string;
+  ref?: string;
+  /** As signposted, such as "A1, E35: Bologna, Roma". */
+  destinations?: string;
+  /** The number of a motorway's exit. */
+  exits?: string;
+  mode: 'driving' | 'ferry';
+  drivingSide: 'left' | 'right';
+  text: Texts;
+  /** Its first and last positions in the route's line. */
+  geometryRange: [number, number];
+}
+
+export interface Leg extends Extent {
+  /** Present when the request says `steps: true`. */
+  steps?: RouteStep[];
 }
 
 export interface Notice {
@@ -80,11 +115,13 @@ export interface Stats {
   settled: number;
 }
 
-export interface Route extends Leg {
+export interface Route extends Extent {
   units: Units;
   /** What was minimized: milliseconds or centimetres, with penalties. Equal across the exact algorithms. */
   cost: number;
-  text: { distance: string; duration: string };
+  text: Texts;
+  /** Of the texts, when the request names one or asks for steps. */
+  language?: string;
   tollDistance: number;
   ferryDistance: number;
   motorwayDistance: number;

@@ -1,5 +1,5 @@
 import { COMMA, MINUS, writeDigits, writeWhole } from './digits.js';
-import { type Line, MAX_POSITION_BYTES } from './line.js';
+import { type Line, MAX_POSITION_BYTES, writePositions } from './line.js';
 import type { Route } from './responses.js';
 
 const WAYS_START = Buffer.from(',"ways":[');
@@ -49,7 +49,7 @@ export function routeJson(route: Route, line: Line | undefined): Buffer {
 
   const at = writeWays(writeBytes(scratch.write(json) - '}'.length, WAYS_START), ways);
   const end = line
-    ? writeBytes(line.writeJson(out, writeBytes(at, GEOMETRY_START)), END_WITH_GEOMETRY)
+    ? writeBytes(writePositions(out, writeBytes(at, GEOMETRY_START), line.view()), END_WITH_GEOMETRY)
     : writeBytes(at, END);
   return Buffer.from(scratch.subarray(0, end));
 }

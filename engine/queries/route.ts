@@ -1,8 +1,9 @@
 import { findAlternatives } from '../alternatives/alternatives.js';
+import { describeSteps, routeTexts } from '../directions/wording.js';
 import { ATTRIBUTION } from '../map/format.js';
 import type { Search } from '../search/search.js';
 import { localTime } from '../time.js';
-import { distanceText, durationText, inSeconds, inUnits } from '../units.js';
+import { inSeconds, inUnits } from '../units.js';
 import { diversionNotices } from './diversions.js';
 import { Line } from './line.js';
 import { movedNotice, snapNotices } from './notices.js';
@@ -51,13 +52,12 @@ function timedPoints(query: Query, { places, stopsMs }: Trip, { legs }: TripLog)
 export function describeRoute({ query, trip, notices, stats, alternatives }: Plan, line: Line | undefined): Route {
   const { units, vehicleUsed } = query;
   const log = logTrip(query.costs, trip, line);
-  const duration = inSeconds(log.milliseconds);
   const route: Route = {
     distance: inUnits(log.meters, units),
     units,
-    duration,
+    duration: inSeconds(log.milliseconds),
     cost: trip.cost,
-    text: { distance: distanceText(log.meters, units), duration: durationText(duration) },
+    text: routeTexts(log, query, trip),
     tollDistance: inUnits(log.metersOn.tolls, units),
     ferryDistance: inUnits(log.metersOn.ferries, units),
     motorwayDistance: inUnits(log.metersOn.motorways, units),
@@ -67,6 +67,8 @@ export function describeRoute({ query, trip, notices, stats, alternatives }: Pla
     ways: log.ways,
     attribution: ATTRIBUTION,
   };
+  if (query.wantsSteps) describeSteps(query, trip).forEach((steps, leg) => (route.legs[leg].steps = steps));
+  if (query.wantsSteps || query.language.locale) route.language = query.language.code;
   if (vehicleUsed) route.vehicle = vehicleUsed;
   if (stats) route.stats = stats;
   if (alternatives)
@@ -124,7 +126,9 @@ export function routeThrough(query: Query, stops: Stop[], options: Options): Pla
   if (options.explain)
     notices.push(...diversionNotices(query, planner.with(query.costs, searches.search('auto')), trip));
 
+  trip.points = stops.map(({ point }) => point);
   const alternatives = options.alternatives ? findAlternatives(query, planner, trip, options.alternatives) : undefined;
+  for (const other of alternatives ?? []) other.points = trip.points;
   return { query, trip, notices, stats: options.stats ? stats : undefined, alternatives };
 }
 

@@ -3,7 +3,7 @@ import { bearingDegrees, type Position, toPosition } from '../geo.js';
 import { type Edge, forwardEdge, type Junction, NONE, reverseOf, type Road } from '../map/ids.js';
 import { FIRST_RADIUS_METERS, type Projection } from '../map/road-index.js';
 import type { RoadMap } from '../map/road-map.js';
-import { bearingAt, edgesOf, isHeading, metersInto } from '../map/stretch.js';
+import { bearingAt, edgesOf, isHeading, metersInto, sideOf } from '../map/stretch.js';
 import type { StopPoint } from './requests.js';
 
 export const MAX_SNAP_METERS = 2000;
@@ -14,7 +14,6 @@ const AT_JUNCTION_METERS = 0.1;
 const HEADING_DETOUR_METERS = 30;
 /** A point this near the road's line is on neither side of it. */
 const CENTRE_METERS = 0.5;
-const MOST_DEGREES_OFF_SIDE = 75;
 
 // Few stops are on these roads, so each counts as further away than it is.
 const MOTORWAY_HANDICAP = { meters: 8, factor: 2 };
@@ -50,21 +49,27 @@ export class Snapper {
     return this.best(position, MAX_SNAP_METERS, () => true, count);
   }
 
+  /** The same, within the point's own radius and range of headings. */
+  around(point: StopPoint, count = 1): Place[] {
+    const isStrict = point.heading !== undefined && point.headingRange !== undefined;
+    const accepts = (projection: Projection): boolean => !isStrict || this.edgesHeading(projection, point).length > 0;
+    return this.best(toPosition(point), point.radiusMeters ?? MAX_SNAP_METERS, accepts, count);
+  }
+
   forStop(point: StopPoint): Place | undefined {
+    const place = this.around(point).at(0);
+    if (!place || point.heading === undefined || point.headingRange !== undefined) return place && this.directed(place, point);
     const position = toPosition(point);
-    const { heading } = point;
-    const place = this.nearest(position).at(0);
-    if (!place || heading === undefined) return place && this.directed(place, point);
-    const hasHeading = (projection: Projection): boolean => this.edgeHeading(projection, heading) !== undefined;
-    const reach = place.offsetMeters + HEADING_DETOUR_METERS;
+    const hasHeading = (projection: Projection): boolean => this.edgesHeading(projection, point).length > 0;
+    const reach = Math.min(place.offsetMeters + HEADING_DETOUR_METERS, point.radiusMeters ?? Infinity);
     return this.directed(this.best(position, reach, hasHeading, 1).at(0) ?? place, point);
   }
 
   /** Keeps to the direction that a stop's heading or kerb side asks for, if its road has it. */
   directed(place: Place, point: StopPoint): Place {
-    let onlyEdge: Edge | undefined;
-    if (point.heading !== undefined) onlyEdge = this.edgeHeading(place, point.heading);
-    else if (point.kerbside) onlyEdge = this.edgeBeside(place, toPosition(point));
+    const edges = point.heading === undefined ? undefined : this.edgesHeading(place, point);
+    let onlyEdge = edges?.length === 1 ? edges[0] : undefined;
+    if (point.kerbside && (!edges || edges.length > 1)) onlyEdge = this.edgeBeside(place, point);
     return onlyEdge === undefined ? place : { ...place, junction: NONE, onlyEdge };
   }
 
@@ -78,19 +83,19 @@ export class Snapper {
     return this.best(position, maxMeters, ({ road }) => ways.has(roadWay[road]), 1).at(0);
   }
 
-  private edgeHeading({ road, point }: Projection, heading: number): Edge | undefined {
-    return edgesOf(road).find(
-      (edge) => this.costs.isOpen(edge) && isHeading(edge, point, heading, this.map.graph.roads),
+  private edgesHeading({ road, point }: Projection, { heading = 0, headingRange }: StopPoint): Edge[] {
+    return edgesOf(road).filter(
+      (edge) => this.costs.isOpen(edge) && isHeading(edge, point, heading, this.map.graph.roads, headingRange),
     );
   }
 
-  private edgeBeside({ road, point, position, offsetMeters }: Place, stop: Position): Edge | undefined {
-    if (offsetMeters < CENTRE_METERS) return undefined;
-    const toStop = bearingDegrees(position.latE7, position.lonE7, stop.latE7, stop.lonE7);
-    const degreesRight = (toStop - bearingAt(forwardEdge(road), point, this.map.graph.roads) + 360) % 360;
-    // Beyond the end of a road there is no side either.
-    if (Math.abs((degreesRight % 180) - 90) > MOST_DEGREES_OFF_SIDE) return undefined;
-    const edge = edgesOf(road)[degreesRight < 180 === this.map.graph.factsOf(road).drivesOnLeft ? 1 : 0];
+  private edgeBeside({ road, point, position, offsetMeters }: Place, stop: StopPoint): Edge | undefined {
+    const { latE7, lonE7 } = toPosition(stop);
+    const toStop = bearingDegrees(position.latE7, position.lonE7, latE7, lonE7);
+    const side = sideOf(bearingAt(forwardEdge(road), point, this.map.graph.roads), toStop);
+    if (!side || offsetMeters < CENTRE_METERS) return undefined;
+    const isAtKerb = (side === 'left') === this.map.graph.factsOf(road).drivesOnLeft;
+    const edge = edgesOf(road)[isAtKerb === (stop.kerbside === true) ? 0 : 1];
     return this.costs.isOpen(edge) ? edge : undefined;
   }
 

@@ -45,6 +45,12 @@ export class TourCosts implements TourProblem {
     );
   }
 
+  /** Makes the first or the last stop a mere stand-in, so that the tour may start or end at any other. */
+  free(end: 'start' | 'end'): void {
+    const count = this.callPlaces.length;
+    for (let call = 0; call < count; call++) this.costs[end === 'start' ? call : (call + 1) * count - 1] = 0;
+  }
+
   /** Whether a stop can lie between the tour's ends. */
   isJoined(stop: number): boolean {
     const { costs, callPlaces } = this;

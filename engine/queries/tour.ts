@@ -37,15 +37,16 @@ function settle(stops: Stop[], plan: Planner): void {
 }
 
 /** Throws `no_route` for the stops that cannot be called at. */
-function orderOf(query: Query, stops: Stop[], plan: Planner, turnAtStops: boolean): Stop[] {
+function orderOf(query: Query, stops: Stop[], plan: Planner, options: TourOptions): Stop[] {
   const [start, end] = [stops[0], stops[stops.length - 1]];
   const middle = stops.slice(1, -1);
   if (middle.length === 0) return stops;
   const costs = new TourCosts(
     query,
     stops.map(({ settledPlace }) => settledPlace),
-    turnAtStops,
+    turnsAtStops(query, options),
   );
+  if (options.free) costs.free(options.free);
   const failures = new Map<Stop, MilepostError>();
   middle.forEach((stop, index) => {
     if (costs.isJoined(index + 1)) return;
@@ -64,20 +65,24 @@ function orderOf(query: Query, stops: Stop[], plan: Planner, turnAtStops: boolea
 
 export function planTour(engine: Engine, options: TourOptions): Plan & { order: number[] } {
   const query = new Query(engine, options, options.points);
-  const stops = options.roundTrip ? [...query.stops, ...query.snap(options.points.slice(0, 1), 'point')] : query.stops;
+  const { roundTrip, free, points } = options;
+  const stops = [...query.stops];
+  if (roundTrip || free === 'end') stops.push(...query.snap(points.slice(0, 1), 'point'));
+  if (free === 'start') stops.unshift(...query.snap(points.slice(-1), 'point'));
   const plan: Planner = (some) =>
     unlessNoRoute(() => planThrough(query, some, options, query.searches.search('auto')).trip);
   settle(stops, plan);
-  const best = orderOf(query, stops, plan, turnsAtStops(query, options));
+  const best = orderOf(query, stops, plan, options);
 
   // A road may shut before the best order gets to it, and be open to another.
   const reversed = [best[0], ...best.slice(1, -1).reverse(), best[best.length - 1]];
   const errors: MilepostError[] = [];
-  for (const inOrder of [best, reversed, stops]) {
+  const driven = (all: Stop[]): Stop[] => all.slice(Number(free === 'start'), free === 'end' ? -1 : undefined);
+  for (const inOrder of [best, reversed, stops].map(driven)) {
     const route = unlessNoRoute(() => routeThrough(query, inOrder, options));
     if (route instanceof MilepostError) errors.push(route);
     else return { ...route, order: inOrder.slice(0, query.stops.length).map(({ index }) => index) };
   }
   const leg = errors[0].details.leg as number;
-  throw blaming(errors[0], [best[leg > 0 && leg === best.length - 2 ? leg : leg + 1]]);
+  throw blaming(errors[0], [driven(best)[leg > 0 && leg === driven(best).length - 2 ? leg : leg + 1]]);
 }

@@ -14,23 +14,24 @@ export interface Totals {
 }
 
 export interface TripLog extends Totals {
-  legs: Totals[];
+  /** `end` is the leg's last position in the line. */
+  legs: (Totals & { end: number })[];
   ways: number[];
   metersOn: Record<Avoidable, number>;
 }
 
 /** Adds an edge's points after its first, or those between the places where the drive joins and leaves it. */
-function draw(line: Line, { firstPoint, pointPosition }: RoadColumns, edge: Edge, joins?: Place, leaves?: Place): void {
+export function drawPart(line: Line, { firstPoint, pointPosition }: RoadColumns, edge: Edge, joins?: Place, leaves?: Place): void {
   const first = firstPoint[roadOf(edge)];
   const last = firstPoint[roadOf(edge) + 1] - 1;
   if (isBackward(edge)) {
     const end = leaves ? leaves.point + 1 : first;
     for (let point = joins?.point ?? last - 1; point >= end; point--)
-      line.add(pointPosition[2 * point], pointPosition[2 * point + 1]);
+      line.addPoint(pointPosition, point);
   } else {
     const end = leaves?.point ?? last;
     for (let point = (joins?.point ?? first) + 1; point <= end; point++)
-      line.add(pointPosition[2 * point], pointPosition[2 * point + 1]);
+      line.addPoint(pointPosition, point);
   }
 }
 
@@ -44,7 +45,7 @@ export function logTrip(costs: LiveCosts, { drives, legCosts, places, stopsMs }:
   line?.begin(places[0].position);
   drives.forEach((drive, index) => {
     const [start, end] = [places[index], places[index + 1]];
-    const leg = { meters: 0, milliseconds: 0 };
+    const leg = { meters: 0, milliseconds: 0, end: (line?.pointCount ?? 1) - 1 };
     log.legs.push(leg);
     if (index > 0) stoppedMs += stopsMs[index];
     if (!drive) return;
@@ -55,9 +56,10 @@ export function logTrip(costs: LiveCosts, { drives, legCosts, places, stopsMs }:
       leg.meters += meters;
       for (const kind of costs.base.kindsOf(edge)) metersOn[kind] += meters;
       if (ways.length === 0 || ways[ways.length - 1] !== roads.roadWay[road]) ways.push(roads.roadWay[road]);
-      if (line) draw(line, roads, edge, from > 0 ? start : undefined, to < 1 ? end : undefined);
+      if (line) drawPart(line, roads, edge, from > 0 ? start : undefined, to < 1 ? end : undefined);
     });
     line?.add(end.position.latE7, end.position.lonE7);
+    leg.end = (line?.pointCount ?? 1) - 1;
     // Short of a penalty, a cost in time is the duration, and that spares reading every road's and turn's facts.
     const isDuration = costs.base.isDuration && legCosts[index] < LOCAL_ZONE_PENALTY;
     const setsOff = log.milliseconds + stoppedMs;

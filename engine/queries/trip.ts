@@ -5,6 +5,7 @@ import { callsOnTheWay, type Departure, departuresFrom, freeCall } from './calls
 import { type Drive, follow } from './drive.js';
 import type { Start } from './leg-ends.js';
 import { LegFinder } from './leg-finder.js';
+import type { Point } from './requests.js';
 import type { Place } from './snap.js';
 
 /** The cheapest way to make one call at a stop, back to the start of the route. */
@@ -28,6 +29,8 @@ export interface Trip {
   places: Place[];
   /** By stop: the time spent there. */
   stopsMs: readonly number[];
+  /** By stop: what was asked for, where directions are to say which side of the road it is on. */
+  points?: Point[];
 }
 
 export interface TripRules {

@@ -24,11 +24,11 @@ export function setTypedOption(request: Record<string, unknown>, name: string, t
   else if (VEHICLE_OPTIONS.includes(name))
     request.vehicle = { ...(request.vehicle as object), [name]: valueFromText(text) };
   else if (name === 'avoid') request.avoid = { ...(request.avoid as object), ...avoidFromText(text) };
-  else if (name === 'map') request.map = text;
+  else if (name === 'map' || name === 'language') request[name] = text;
   else request[name] = LISTS.includes(name) ? numbersFromText(text) : valueFromText(text);
 }
 
-export const STOP_OPTIONS = ['heading', 'kerbside', 'stopSeconds'];
+export const STOP_OPTIONS = ['heading', 'headingRange', 'radiusMeters', 'kerbside', 'stopSeconds'];
 
 /** Takes a list with an item for each point, where an empty one sets nothing. One item is for all, or as a heading for the first. */
 export function setTypedStopOption(points: object[], name: string, text: string): void {

@@ -12,7 +12,9 @@ export interface Setup {
 }
 
 export interface Job {
-  query: LongQuery;
+  query: LongQuery | 'osrm';
+  /** Those that it needs, and that the worker may have started without. */
+  columns?: Partial<Columns>;
   /** Or its UTF-8 JSON, which the worker then parses. */
   request: unknown;
   traffic: Traffic | undefined;

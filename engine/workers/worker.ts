@@ -6,6 +6,8 @@ import { ClosureState } from '../closures/closure-state.js';
 import { ClosureStore } from '../closures/store.js';
 import type { Columns } from '../map/format.js';
 import { type OpenEngine, openEngine } from '../open-engine.js';
+import { answerOsrm } from '../osrm/answer.js';
+import type { OsrmQuery } from '../osrm/api.js';
 import { LONG_QUERIES } from '../queries/answers.js';
 import { parseRequest } from '../queries/validate.js';
 import { asFailure, type Outcome } from './failure.js';
@@ -28,7 +30,8 @@ function open(): [OpenEngine, ClosureState] {
   return [engine, state];
 }
 
-export default function answer({ query, request, traffic }: Job): unknown {
+export default function answer({ query, request, columns, traffic }: Job): unknown {
+  Object.assign(setup.columns, columns);
   try {
     const parsed = request instanceof Uint8Array ? parseRequest(request) : request;
     mapNamedIn(parsed, [setup]);
@@ -36,7 +39,7 @@ export default function answer({ query, request, traffic }: Job): unknown {
     // Every write that was acknowledged before this job was sent is in the file by now.
     state.refresh();
     if (traffic?.id !== engine.searches.traffic?.id) engine.searches.useTraffic(traffic);
-    const pieces = LONG_QUERIES[query](engine, parsed);
+    const pieces = query === 'osrm' ? answerOsrm(engine, parsed as OsrmQuery) : LONG_QUERIES[query](engine, parsed);
     const result: Outcome<Uint8Array[]> = { value: pieces };
     if (pieces.reduce((sum, { length }) => sum + length, 0) <= MOST_COPIED_BYTES) return result;
     return Piscina.move({

@@ -1,13 +1,9 @@
-import { bearingDegrees, longitudeScale, METERS_PER_E7, wrapLongitude } from '../../engine/geo.js';
 import type { DirectionFacts, RoadFacts, VehicleType } from '../../engine/map/facts.js';
-import { type Edge, isBackward, type Junction, reverseOf, roadOf } from '../../engine/map/ids.js';
-import { startPoint } from '../../engine/map/points.js';
+import { type Edge, type Junction, reverseOf, roadOf } from '../../engine/map/ids.js';
+import { startBearing } from '../../engine/map/points.js';
 import { restrictsSome } from '../rules/passage.js';
 import { isEverOpen } from '../rules/ways.js';
 import type { Network } from './roads.js';
-
-/** A road's course is taken over this much of it, since its first segment may be a kink or have no length. */
-const SIGHT_METERS = 10;
 
 const NEVER = 0;
 const SOMETIMES = 1;
@@ -42,7 +38,7 @@ export class Edges {
     this.bearing = new Float32Array(this.count);
     for (let edge = 0; edge < this.count; edge++) {
       this.openness[edge] = byFacts[roads.roadFacts[roadOf(edge)]][edge & 1];
-      this.bearing[edge] = this.measureBearing(edge);
+      this.bearing[edge] = startBearing(roads, edge);
     }
   }
 
@@ -82,22 +78,5 @@ export class Edges {
 
   private factsOf(edge: Edge): RoadFacts {
     return this.network.roadFacts[this.network.roads.roadFacts[roadOf(edge)]];
-  }
-
-  private measureBearing(edge: Edge): number {
-    const { firstPoint, pointPosition } = this.network.roads;
-    const start = startPoint(firstPoint, edge);
-    const end = startPoint(firstPoint, reverseOf(edge));
-    const step = isBackward(edge) ? -1 : 1;
-    const lat = pointPosition[2 * start];
-    const lon = pointPosition[2 * start + 1];
-    const scale = longitudeScale(lat);
-    let point = start;
-    let square: number;
-    do {
-      point += step;
-      square = (pointPosition[2 * point] - lat) ** 2 + (wrapLongitude(pointPosition[2 * point + 1] - lon) * scale) ** 2;
-    } while (square < (SIGHT_METERS / METERS_PER_E7) ** 2 && point !== end);
-    return square > 0 ? bearingDegrees(lat, lon, pointPosition[2 * point], pointPosition[2 * point + 1]) : NaN;
   }
 }

@@ -1,0 +1,89 @@
+// Replies are put together as text: objects for a route's hundreds of junctions would take longer than finding it.
+import type { CostModel } from '../cost/cost-model.js';
+import type { Part } from '../directions/course.js';
+import { type Branch, type Crossing, opposite } from '../directions/crossing.js';
+import type { Step } from '../directions/steps.js';
+import { drivingSideOf, modeOf } from '../directions/wording.js';
+import { roadOf } from '../map/ids.js';
+import type { Query } from '../queries/query.js';
+import type { Totals } from '../queries/trip-log.js';
+import { inSeconds } from '../units.js';
+import type { RouteShape } from './api.js';
+import { geometryJson, positionsJson } from './geometry.js';
+
+const CLASSES = { tolls: '"toll"', motorways: '"motorway"', ferries: '"ferry"', unpaved: '"unpaved"' };
+
+export const inTenths = (value: number): number => Math.round(10 * value) / 10;
+
+export function totalsJson({ meters, milliseconds }: Totals): string {
+  const seconds = String(inSeconds(milliseconds));
+  return `"distance":${inTenths(meters)},"duration":${seconds},"weight":${seconds}`;
+}
+
+const textJson = (name: string, text: string | undefined): string => (text ? `,"${name}":${JSON.stringify(text)}` : '');
+
+function classesJson({ map, costs }: Query, { edge }: Part): string {
+  const kinds = costs.base.kindsOf(edge);
+  const { tunnel } = map.graph.factsOf(roadOf(edge));
+  const isLocal = costs.base.isLocal(edge);
+  if (kinds.length === 0 && !tunnel && !isLocal) return '';
+  const classes = [...kinds.map((kind) => CLASSES[kind]), ...(tunnel ? ['"tunnel"'] : []), ...(isLocal ? ['"restricted"'] : [])];
+  return `,"classes":[${classes.join()}]`;
+}
+
+function branchesJson({ back, taken, others }: Crossing, costs: CostModel): string {
+  const branches: Branch[] = back === taken ? [back] : [back, taken];
+  for (const other of others) branches.push(other);
+  // There are seldom more than four, for which `sort` is slow.
+  for (let next = 1; next < branches.length; next++) {
+    const branch = branches[next];
+    let at = next;
+    for (; at > 0 && branches[at - 1].bearing > branch.bearing; at--) branches[at] = branches[at - 1];
+    branches[at] = branch;
+  }
+  let [bearings, entry] = ['', ''];
+  for (const branch of branches) {
+    const comma = bearings ? ',' : '';
+    bearings += `${comma}${branch.bearing}`;
+    entry += branch === taken || (branch.mayEnter && costs.isOpen(branch.edge)) ? `${comma}true` : `${comma}false`;
+  }
+  return `"bearings":[${bearings}],"entry":[${entry}],"in":${branches.indexOf(back)},"out":${branches.indexOf(taken)}`;
+}
+
+/** The maneuver's own, and then each junction up to the next. */
+function intersectionsJson(query: Query, { maneuver, parts, crossings }: Step, positions: Int32Array, location: string): string {
+  if (maneuver.type === 'arrive') return `{"location":${location},"bearings":[${opposite(maneuver.bearingBefore)}],"entry":[true],"in":0}`;
+  const own = crossings[0] ? branchesJson(crossings[0], query.costs.base) : `"bearings":[${maneuver.bearingAfter}],"entry":[true],"out":0`;
+  let json = `{"location":${location},${own}${parts.length > 0 ? classesJson(query, parts[0]) : ''}}`;
+  for (let at = 1; at < parts.length; at++) {
+    const crossing = crossings[at];
+    if (!crossing?.others.length) continue;
+    json += `,{"location":${positionsJson(positions, parts[at].start)},${branchesJson(crossing, query.costs.base)}${classesJson(query, parts[at])}}`;
+  }
+  return json;
+}
+
+export function stepJson(query: Query, step: Step, positions: Int32Array, { geometries }: RouteShape): string {
+  const { type, modifier, exit, bearingBefore, bearingAfter } = step.maneuver;
+  const location = positionsJson(positions, step.start);
+  const turn = `"type":"${type}"${modifier ? `,"modifier":"${modifier}"` : ''}${exit ? `,"exit":${exit}` : ''}`;
+  const signs =
+    textJson('ref', step.label.ref) + textJson('destinations', step.destinations) + textJson('exits', step.exits) + textJson('rotary_name', step.rotary?.name);
+  return (
+    `{"name":${JSON.stringify(step.label.name ?? '')}${signs},"mode":"${modeOf(step)}","driving_side":"${drivingSideOf(step)}",${totalsJson(step)}` +
+    `,"maneuver":{${turn},"location":${location},"bearing_before":${bearingBefore},"bearing_after":${bearingAfter}}` +
+    `,"geometry":${geometryJson(positions, step.start, step.end, geometries)}` +
+    `,"intersections":[${intersectionsJson(query, step, positions, location)}]}`
+  );
+}
+
+/** The two roads that most of a leg is on, in the order driven. */
+export function summaryOf(steps: Step[]): string {
+  const metersByName = new Map<string, number>();
+  for (const { label, meters } of steps) {
+    const name = label.name ?? label.ref;
+    if (name) metersByName.set(name, (metersByName.get(name) ?? 0) + meters);
+  }
+  const longest = [...metersByName].sort((a, b) => b[1] - a[1]).slice(0, 2);
+  return [...metersByName.keys()].filter((name) => longest.some(([other]) => other === name)).join(', ');
+}

@@ -1,0 +1,15 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { MAX_LANGUAGE_LENGTH } from '../engine/queries/requests.js';
+
+export function acceptedLanguage({ headers }: IncomingMessage, response: ServerResponse): string | undefined {
+  const accepted = headers['accept-language'];
+  if (accepted !== undefined) response.setHeader('Vary', 'Accept-Language');
+  return accepted?.slice(0, MAX_LANGUAGE_LENGTH);
+}
+
+/** A query that names no language takes that of the Accept-Language header. */
+export function inLanguageOf(request: IncomingMessage, response: ServerResponse, query: unknown): unknown {
+  const language = acceptedLanguage(request, response);
+  const isObject = typeof query === 'object' && query !== null && !Array.isArray(query);
+  return language !== undefined && isObject ? { language, ...query } : query;
+}
