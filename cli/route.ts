@@ -32,7 +32,12 @@ function describe(route: Route): string[] {
     ...(shares.length > 0 ? [`With ${shares.join(', ')}`] : []),
     ...(vehicle ? [vehicleText(vehicle)] : []),
     ...notices.map(({ message }) => `Note: ${message}`),
-    ...alternatives.flatMap((other, index) => [`Alternative ${index + 1}`, ...describe(other).slice(0, -1).map((line) => `  ${line}`)]),
+    ...alternatives.flatMap((other, index) => [
+      `Alternative ${index + 1}`,
+      ...describe(other)
+        .slice(0, -1)
+        .map((line) => `  ${line}`),
+    ]),
     ...(stats ? [`${stats.algorithm} settled ${count(stats.settled)} vertices`] : []),
     `Map data ${ATTRIBUTION}`,
   ];

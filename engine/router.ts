@@ -3,11 +3,12 @@ import type { z } from 'zod';
 import { Atlas } from './atlas/atlas.js';
 import { closureFileFor, isFolder, mapFilesIn, noMapIn } from './atlas/map-paths.js';
 import { mapNameOf } from './atlas/open-map.js';
-import { pickMap } from './atlas/pick-map.js';
+import { onFirstWithRoute, pickMap } from './atlas/pick-map.js';
 import type { MapChange } from './atlas/watcher.js';
 import type { Closures } from './closures/api.js';
 import { createClosures } from './closures/closures.js';
 import type { MapInfo } from './map/format.js';
+import { isMapFile } from './map/map-file.js';
 import type { Match, MatchRequest } from './match/api.js';
 import { answerOsrm } from './osrm/answer.js';
 import type { OsrmQuery } from './osrm/api.js';
@@ -84,7 +85,8 @@ function atlasFor(paths: string[], { closures, vehicles }: z.output<typeof openO
 export function openMap(path: string, options: OpenOptions = {}): Router {
   const atlas = atlasFor([validate(filePath, path)], validate(openOptions, options), false);
   try {
-    for (const file of isFolder(path) ? mapFilesIn(path, atlas.closureFile) : [path]) atlas.open(file);
+    for (const file of isFolder(path) ? mapFilesIn(path, atlas.closureFile).filter(isMapFile) : [path])
+      atlas.open(file);
     if (atlas.maps.length === 0) throw noMapIn([path]);
     return routerOn(atlas);
   } catch (error) {
@@ -115,7 +117,7 @@ function routerOn(atlas: Atlas): Router {
     <Reply>(answer: (engine: Engine, request: unknown) => Reply) =>
     (request: unknown): Reply => {
       state.refreshIfStale();
-      return answer(pickMap(atlas.maps, request).engine, request);
+      return onFirstWithRoute(atlas.maps, request, (engine) => answer(engine, request));
     };
 
   return {
@@ -149,7 +151,7 @@ function routerOn(atlas: Atlas): Router {
     osrm: {
       answer(query) {
         state.refreshIfStale();
-        return answerOsrm(pickMap(atlas.maps, query.request).engine, query)[0];
+        return onFirstWithRoute(atlas.maps, query.request, (engine) => answerOsrm(engine, query)[0]);
       },
       async inWorker(query, signal) {
         const map = pickMap(atlas.maps, query.request);

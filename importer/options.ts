@@ -16,7 +16,11 @@ const MAX_EXTRACTS = 1000;
 function geometriesOf(given: unknown): object[] {
   const { features, geometries, geometry } = Object(given) as Record<string, unknown>;
   const parts = [features, geometries].find(Array.isArray);
-  return parts ? parts.flatMap(geometriesOf) : [(geometry ?? given) as object];
+  if (!parts) return [(geometry ?? given) as object];
+  // A boundary is often saved with its label's point.
+  const all = parts.flatMap(geometriesOf);
+  const areas = all.filter((one) => /Polygon$/.test(String((Object(one) as { type?: unknown }).type)));
+  return areas.length > 0 ? areas : all;
 }
 
 const polygons = z

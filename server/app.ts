@@ -25,7 +25,10 @@ export function createApp(router: Router, access: WriteAccess): Express {
   app
     .route('/route')
     .get((request, response) => {
-      sendJsonBytes(response, router.routeJson(inLanguageOf(request, response, routeRequestFrom(parametersOf(request.url))) as RouteRequest));
+      sendJsonBytes(
+        response,
+        router.routeJson(inLanguageOf(request, response, routeRequestFrom(parametersOf(request.url))) as RouteRequest),
+      );
     })
     .post(jsonBody(ROUTE_MEBIBYTES), (request, response) => {
       sendJsonBytes(response, router.routeJson(inLanguageOf(request, response, request.body) as RouteRequest));

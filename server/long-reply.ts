@@ -5,7 +5,10 @@ import { sendJsonPieces } from './reply.js';
 const GRACE_MS = 2000;
 
 /** Sends a worker's answer, or stops its job if the client goes first. */
-export async function sendWhenDone(response: ServerResponse, start: (signal: AbortSignal) => Promise<Uint8Array[]>): Promise<void> {
+export async function sendWhenDone(
+  response: ServerResponse,
+  start: (signal: AbortSignal) => Promise<Uint8Array[]>,
+): Promise<void> {
   const job = new AbortController();
   response.on('close', () => {
     if (!response.headersSent)

@@ -106,6 +106,25 @@ describe('with several maps', () => {
     for (const map of ['city', 'land']) expect(route([WEST[0], WEST[3]], { map }).ways).not.toContain(2);
   });
 
+  test('a route that one map has cut comes from another that has it', async () => {
+    const cut = town(row(9, { lon: 8.998, firstId: 21 }));
+    cut.ways = cut.ways.filter(({ id }) => id !== 24 && id !== 1021);
+    const { route } = await watching({ cut, whole: town(WEST) });
+    expect([route([WEST[0], WEST[3]], { map: 'cut' }), route([WEST[0], WEST[3]]).ways]).toEqual([
+      'no_route',
+      [1, 2, 3],
+    ]);
+  });
+
+  test('a closure leaves alone the road beside its own, on a map that lacks its own', async () => {
+    const main = town(WEST, { name: 'High Street' });
+    const yard = row(2, { lat: 50.00007, lon: 9.001, firstId: 31 });
+    const depot = { nodes: [...main.nodes, ...yard], ways: [...main.ways, street(30, [31, 32])] };
+    const { router, route } = await watching({ main, depot });
+    await router.closures.add({ way: 30 });
+    expect(route([WEST[0], WEST[3]], { map: 'main' }).ways).toEqual([1, 2, 3]);
+  });
+
   test('closures, feeds and speeds find their own maps', async () => {
     const { router, route, folder } = await watching(BOTH);
     const { id } = await router.closures.add({ point: { lat: 50, lon: 10.0005 } });
@@ -177,6 +196,40 @@ describe('in a watched folder', () => {
       [1, 77, 3],
       ['created', 'deleted'],
     ]);
+  });
+
+  test.each([
+    { way: 10, direction: 'forward' },
+    {
+      geometry: {
+        type: 'LineString',
+        coordinates: [
+          [9, 50],
+          [9.005, 50],
+        ],
+      },
+    },
+  ])('a closure that ran off the map grows with it: %j', async (request) => {
+    const nodes = row(6);
+    const ways = [street(10, [1, 2, 3, 4, 5, 6])];
+    const { folder, router, changes } = await watching({ west: { nodes: nodes.slice(0, 3), ways } });
+    const { id } = await router.closures.add(request);
+    await importTo(folder, 'west', { nodes, ways });
+    await eventually(() => expect(changes).toEqual(['replaced west']));
+    const { match, roads } = router.closures.get(id);
+    expect([match, roads.features.map(({ geometry }) => geometry.coordinates.at(-1))]).toEqual(['full', [[9.005, 50]]]);
+  });
+
+  test('a backup is not served, and another file takes over a name that is given up', async () => {
+    const folder = scratchFolder();
+    const path = await importTo(folder, 'west', town(WEST));
+    for (const name of ['west.bak', 'west.db.old', 'west.a'])
+      copyFileSync(await importTo(scratchFolder(), 'other', town(EAST)), join(folder, name));
+    const router = await watchMaps(folder);
+    onTestFinished(() => router.close());
+    expect(router.maps()).toMatchObject({ maps: [{ source: 'west.osm.pbf' }], refused: [{ name: 'west' }] });
+    rmSync(path);
+    await eventually(() => expect(router.maps()).toMatchObject({ maps: [{ source: 'other.osm.pbf' }], refused: [] }));
   });
 
   const change = (sql) => (path) => new Database(path).exec(sql).close();

@@ -4,14 +4,15 @@ import { dirname, join, resolve } from 'node:path';
 import { MilepostError } from '../errors.js';
 import { isMapFile, PARTIAL_SUFFIX } from '../map/map-file.js';
 
-const SQLITE_COMPANION = /-(wal|shm|journal)$/;
+/** SQLite's companion files, backups, and unfinished copies. */
+const NOT_FOR_USE = /(-(wal|shm|journal)|\.(bak|backup|old|orig|tmp|part|crdownload)|~)$/i;
 
 export const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 export const folderOf = (path: string): string => (isFolder(path) ? path : dirname(path));
 
 /** Hidden files are what programs such as rsync write before they rename. */
 export const isPassingFile = (name: string): boolean =>
-  name.startsWith('.') || name.endsWith(PARTIAL_SUFFIX) || SQLITE_COMPANION.test(name);
+  name.startsWith('.') || name.endsWith(PARTIAL_SUFFIX) || NOT_FOR_USE.test(name);
 
 /** Absolute, because worker threads open it too, wherever the program's folder is by then. */
 export function closureFileFor(paths: string[], given: string | undefined): string {
@@ -34,7 +35,10 @@ function mayBeMap(path: string): boolean {
 }
 
 export function mapFilesIn(folder: string, closureFile: string): string[] {
-  const names = readdirSync(folder).sort();
+  // Of two files with one name, the first is used.
+  const names = readdirSync(folder)
+    .sort()
+    .sort((a, b) => Number(b.endsWith('.db')) - Number(a.endsWith('.db')));
   // Merely opening and closing a database that this program has open would drop SQLite's locks on it.
   const isClosureFile = (name: string): boolean =>
     resolve(folder, name) === closureFile || names.includes(`${name}-wal`);

@@ -25,7 +25,12 @@ export class OpenMap {
     this.engine = openEngine(file, vehicles, background);
   }
 
-  async inWorker(query: Job['query'], request: unknown, signal?: AbortSignal, columns?: Job['columns']): Promise<Uint8Array[]> {
+  async inWorker(
+    query: Job['query'],
+    request: unknown,
+    signal?: AbortSignal,
+    columns?: Job['columns'],
+  ): Promise<Uint8Array[]> {
     const job = (this.pool ??= this.startPool()).then((threads) =>
       threads.run({ query, request, columns, traffic: this.engine.searches.traffic }, signal),
     );

@@ -2,6 +2,7 @@
 import { MilepostError } from '../errors.js';
 import { E7, longitudeScale, METERS_PER_E7, type Position, toPosition } from '../geo.js';
 import { capitalized } from '../queries/cause-text.js';
+import type { Engine } from '../queries/query.js';
 import type { Point } from '../queries/requests.js';
 import { MAX_SNAP_METERS } from '../queries/snap.js';
 import { quote } from '../queries/validate.js';
@@ -96,18 +97,59 @@ function onDifferentMaps(maps: readonly OpenMap[], spots: Spot[]): MilepostError
   );
 }
 
-/** Of several maps that hold all the points, the first: the larger a map, the more ways round it knows. */
-export function pickMap(maps: readonly OpenMap[], request: unknown): OpenMap {
+/** How near the points come to the edge of a map's bounding box, in E7. Near its edge, a map lacks the ways round. */
+function marginOn({ engine }: OpenMap, spots: Spot[]): number {
+  const [west, south, east, north] = engine.map.info.bbox.map((degrees) => degrees * E7);
+  return spots.reduce((least, { position: { latE7, lonE7 } }) => {
+    const across = Math.min(lonE7 - west, east - lonE7) * longitudeScale(latE7);
+    return Math.min(least, across, latE7 - south, north - latE7);
+  }, Infinity);
+}
+
+/** The maps that hold all the points, with the one that reaches furthest around them first. There is always one. */
+export function* mapsFor(maps: readonly OpenMap[], request: unknown): Generator<OpenMap, void> {
   const named = mapNamedIn(request, maps);
-  if (named ?? maps.length === 1) return named ?? maps[0];
-  const spots = spotsOf(request);
+  const spots = named ? [] : spotsOf(request);
   const near = maps.filter((map) => spots.some(({ position }) => mayHold(map, position)));
-  if (near.length === 0) return nearestTo(maps, spots.at(0)?.position);
+  if (near.length < 2) {
+    yield named ?? near.at(0) ?? nearestTo(maps, spots.at(0)?.position);
+    return;
+  }
+  const margins = new Map(near.map((map) => [map, marginOn(map, spots)]));
+  near.sort((a, b) => (margins.get(b) as number) - (margins.get(a) as number));
   for (const slackMeters of SLACK_METERS) {
-    const map = near.find((candidate) => spots.every(({ position }) => holds(candidate, near, position, slackMeters)));
-    if (map) return map;
+    let isFound = false;
+    for (const map of near) {
+      if (!spots.every(({ position }) => holds(map, near, position, slackMeters))) continue;
+      isFound = true;
+      yield map;
+    }
+    if (isFound) return;
   }
   throw onDifferentMaps(near, spots);
+}
+
+export function pickMap(maps: readonly OpenMap[], request: unknown): OpenMap {
+  return maps.length === 1 ? (mapNamedIn(request, maps) ?? maps[0]) : (mapsFor(maps, request).next().value as OpenMap);
+}
+
+/** Where maps overlap, one may have a route that another's edge has cut. */
+export function onFirstWithRoute<Reply>(
+  maps: readonly OpenMap[],
+  request: unknown,
+  answer: (engine: Engine) => Reply,
+): Reply {
+  if (maps.length === 1) return answer(pickMap(maps, request).engine);
+  let failure: unknown;
+  for (const { engine } of mapsFor(maps, request)) {
+    try {
+      return answer(engine);
+    } catch (error) {
+      if (!(error instanceof MilepostError && error.code === 'no_route')) throw failure ?? error;
+      failure ??= error;
+    }
+  }
+  throw failure;
 }
 
 /** It can best say what is wrong with the point, such as that its latitude and longitude are swapped. */

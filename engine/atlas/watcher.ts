@@ -139,6 +139,8 @@ export class MapWatcher {
   private async drop(path: string): Promise<void> {
     const name = mapNameOf(path);
     this.atlas.refusals.delete(path);
+    const heir = [...this.atlas.refusals.keys()].find((other) => mapNameOf(other) === name);
+    if (heir !== undefined && (await this.load(heir, false))) return;
     if (this.pathByName.get(name) === path) {
       if (this.files.includes(path) || this.atlas.maps.length === 1) return;
       this.pathByName.delete(name);

@@ -1,7 +1,7 @@
 // Puts a closure on the maps in use, and shows it as it lies on them.
 import { MilepostError } from '../errors.js';
 import { toPosition } from '../geo.js';
-import { roadOf } from '../map/ids.js';
+import { type Edge, reverseOf, roadOf } from '../map/ids.js';
 import type { RoadMap } from '../map/road-map.js';
 import { metersOf, positionsOf, type Stretch, toCoordinates } from '../map/stretch.js';
 import { withOffset } from '../time.js';
@@ -15,7 +15,7 @@ interface Placed {
   location: Location;
 }
 
-type Placement = Pick<ClosureRecord, 'timeZone' | 'roads' | 'location'>;
+type Placement = Pick<ClosureRecord, 'timeZone' | 'roads' | 'location' | 'mayGoOn'>;
 
 const metersOn = ({ map, location }: Placed): number => metersOf(location.stretches, map.graph.roads);
 
@@ -83,7 +83,15 @@ function locateOnAll(layers: readonly ClosureLayer[], terms: ClosureTerms): Plac
 function placementOf(placed: Placed[], terms: ClosureTerms): Placement {
   const [{ map, location }] = placed;
   const { timeZone } = map.graph.factsOf(roadOf(location.stretches[0].edge));
-  return { timeZone, roads: drawOnAll(placed, terms), location: { ...location, map: identityOf(map) } };
+  const isDeadEnd = (edge: Edge): boolean => map.graph.edgesFrom(map.graph.roads.edgeTail[edge]).length === 1;
+  const mayGoOn =
+    terms.way !== undefined && location.stretches.some(({ edge }) => isDeadEnd(edge) || isDeadEnd(reverseOf(edge)));
+  return {
+    timeZone,
+    roads: drawOnAll(placed, terms),
+    location: { ...location, map: identityOf(map) },
+    mayGoOn: mayGoOn || undefined,
+  };
 }
 
 const findOnAll = (layers: readonly ClosureLayer[], record: ClosureRecord): Placed[] =>
@@ -113,7 +121,7 @@ export function makeRecord(
   before?: ClosureRecord,
 ): ClosureRecord {
   const isSamePlace = before && placeOf(before.terms) === placeOf(given);
-  const { timeZone, roads, location } = isSamePlace
+  const { timeZone, roads, location, mayGoOn } = isSamePlace
     ? placeAgain(layers, given, before)
     : placementOf(locateOnAll(layers, given), given);
   const terms = { ...given };
@@ -122,7 +130,7 @@ export function makeRecord(
   if (terms.from && terms.until && Date.parse(terms.until) <= Date.parse(terms.from)) {
     throw new MilepostError('invalid_request', `until: Give a time after ${terms.from}, when the closure starts.`);
   }
-  return { id, source, terms, timeZone, roads, location };
+  return { id, source, terms, timeZone, roads, location, mayGoOn };
 }
 
 export function showClosure(layers: readonly ClosureLayer[], { record, timetable }: Entry): Closure {
@@ -130,7 +138,7 @@ export function showClosure(layers: readonly ClosureLayer[], { record, timetable
   const now = Date.now();
   const isActive = timetable.spanAt(now).isInForce;
   const placed = findOnAll(layers, record);
-  const isAsMade = placed.length === 0 || placed.some(({ location }) => location === record.location);
+  const isAsMade = placed.every(({ location }) => location === record.location);
   // A copy, so that a caller who edits the reply does not edit the closure.
   return structuredClone({
     id,

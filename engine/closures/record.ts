@@ -1,12 +1,16 @@
 // A closure as it is stored, and as it is shown. The stored shape is part of the closure file's format.
 import { MilepostError } from '../errors.js';
+import { isBackward, roadOf } from '../map/ids.js';
 import type { RoadMap } from '../map/road-map.js';
-import { alongLines, inPolygons, isTwoWay, type Location } from './locate.js';
+import { metersOf, type Stretch } from '../map/stretch.js';
+import { alongLines, inPolygons, isTwoWay, locate, type Location } from './locate.js';
 import type { ClosureTerms } from './schema.js';
 import type { Edit } from './store.js';
 
 /** A new import draws a road within a few metres of the old one. A wider search could close its neighbour instead. */
 const REMATCH_RADIUS_METERS = 10;
+/** A road with another id and another name is the same one only if it lies just where that did. */
+const STRANGER_RADIUS_METERS = 2;
 
 export interface ClosedRoad {
   type: 'Feature';
@@ -27,6 +31,8 @@ export interface ClosureRecord {
   roads: ClosedRoad[];
   /** The same on the map that it was made on, to save matching it again there. */
   location: Location & { map: string };
+  /** Its way came to a dead end there, as one does at the edge of an extract. Another map may have the rest. */
+  mayGoOn?: true;
 }
 
 export interface Closure extends ClosureTerms {
@@ -54,20 +60,62 @@ export function editFor(record: ClosureRecord, stored: ClosureRecord | undefined
   return JSON.stringify(record) === JSON.stringify(stored) ? [] : [{ action: 'updated', record }];
 }
 
-export function relocate(map: RoadMap, { terms, roads, location }: ClosureRecord): Location {
-  if (location.map === identityOf(map)) return location;
-  const options = { radiusMeters: REMATCH_RADIUS_METERS, leastStepMeters: 0, withTraffic: !isTwoWay(terms) };
-  const lines = roads.map(({ geometry, properties }) => ({
-    coordinates: geometry.coordinates,
-    options: { ...options, likelyWay: properties.way },
-  }));
-  let found: Location;
+function rematch(map: RoadMap, { terms, roads }: ClosureRecord): Location {
+  const within = (radiusMeters: number): Location => {
+    const options = { radiusMeters, leastStepMeters: 0, withTraffic: !isTwoWay(terms) };
+    return alongLines(
+      map,
+      roads.map(({ geometry, properties }) => ({
+        coordinates: geometry.coordinates,
+        options: { ...options, likelyWay: properties.way },
+      })),
+    );
+  };
+  const known = new Set(roads.flatMap(({ properties }) => [properties.way, properties.name]));
+  const isStranger = ({ edge }: Stretch): boolean =>
+    !known.has(map.graph.roads.roadWay[roadOf(edge)]) && !known.has(map.nameOf(roadOf(edge)));
+  const found = within(REMATCH_RADIUS_METERS);
+  if (!found.stretches.some(isStranger)) return found;
+  const close = within(STRANGER_RADIUS_METERS);
+  const stretches = [
+    ...found.stretches.filter((stretch) => !isStranger(stretch)),
+    ...close.stretches.filter(isStranger),
+  ];
+  if (stretches.length === found.stretches.length) return found;
+  return { stretches, match: stretches.length === 0 ? 'none' : close.match === 'full' ? 'full' : 'partial' };
+}
+
+/** A way or a line that ran off the map that it was closed on may have more of itself on this one. */
+function extended(map: RoadMap, { terms, location, mayGoOn }: ClosureRecord, found: Location): Location {
+  const { roads } = map.graph;
+  if (mayGoOn) {
+    const isOnWay = ({ edge }: Stretch): boolean => roads.roadWay[roadOf(edge)] === terms.way;
+    const sample = found.stretches.find(isOnWay);
+    if (!sample) return found;
+    // The way may have been reversed since.
+    const whole = locate(map, {
+      way: terms.way,
+      direction: isTwoWay(terms) ? 'both' : isBackward(sample.edge) ? 'backward' : 'forward',
+    });
+    return { ...found, stretches: [...whole.stretches, ...found.stretches.filter((stretch) => !isOnWay(stretch))] };
+  }
+  if (location.match !== 'partial') return found;
+  const fresh = unlessRefused(() => locate(map, terms));
+  if (metersOf(fresh.stretches, roads) > metersOf(found.stretches, roads)) return fresh;
+  return found.match === 'full' ? { ...found, match: 'partial' } : found;
+}
+
+/** One that is off this map, or too large for it, must not keep the other closures from loading. */
+function unlessRefused(find: () => Location): Location {
   try {
-    found = inPolygons(map, terms.geometry) ?? alongLines(map, lines);
+    return find();
   } catch (error) {
-    // Too large for this map. It must not keep the other closures from loading.
     if (!(error instanceof MilepostError)) throw error;
     return { stretches: [], match: 'none' };
   }
-  return found.match === 'full' ? { ...found, match: location.match } : found;
+}
+
+export function relocate(map: RoadMap, record: ClosureRecord): Location {
+  if (record.location.map === identityOf(map)) return record.location;
+  return unlessRefused(() => inPolygons(map, record.terms.geometry) ?? extended(map, record, rematch(map, record)));
 }

@@ -41,7 +41,8 @@ export function modifierOf(degrees: number): Modifier {
   return size <= SLIGHT_DEGREES ? `slight ${side}` : size < SHARP_DEGREES ? side : `sharp ${side}`;
 }
 
-const sideOf = (branch: Branch, other: Branch): Modifier => (branch.degrees < other.degrees ? 'slight left' : 'slight right');
+const sideOf = (branch: Branch, other: Branch): Modifier =>
+  branch.degrees < other.degrees ? 'slight left' : 'slight right';
 const offCourse = ({ degrees }: Branch): number => Math.abs(degrees);
 const straightest = (branches: Branch[]): Branch | undefined =>
   branches.length > 0 ? branches.reduce((a, b) => (offCourse(b) < offCourse(a) ? b : a)) : undefined;
@@ -75,12 +76,18 @@ class Junction {
     if (isRamp(taken) && !isRamp(back) && rival) return this.ontoRamp(rival);
     if (this.isObvious(rival)) return undefined;
     if (rival && this.isFork(rival)) return { type: 'fork', modifier: this.sideInFork(rival) };
-    return { type: this.continues(taken) ? 'continue' : this.isEndOfRoad() ? 'end of road' : 'turn', modifier: modifierOf(taken.degrees) };
+    return {
+      type: this.continues(taken) ? 'continue' : this.isEndOfRoad() ? 'end of road' : 'turn',
+      modifier: modifierOf(taken.degrees),
+    };
   }
 
   private ontoRamp(rival: Branch): Move {
     const { back, taken } = this;
-    const modifier = offCourse(taken) > SLIGHT_DEGREES || offCourse(rival) > FORK_DEGREES ? modifierOf(taken.degrees) : sideOf(taken, rival);
+    const modifier =
+      offCourse(taken) > SLIGHT_DEGREES || offCourse(rival) > FORK_DEGREES
+        ? modifierOf(taken.degrees)
+        : sideOf(taken, rival);
     if (!isHighway(back)) return { type: 'on ramp', modifier };
     return { type: isRamp(rival) ? 'fork' : 'off ramp', modifier };
   }
@@ -95,8 +102,8 @@ class Junction {
     const { back, taken } = this;
     const size = offCourse(taken);
     if (isMinor(taken) && !isMinor(back) && rival && !isMinor(rival)) return false;
-    if (size > BEND_DEGREES) return !rival && !this.joinsThroughRoad();
-    if (!rival) return size <= SLIGHT_DEGREES || !this.joinsThroughRoad();
+    // With one way to go, a real turn still needs a word where another road comes in.
+    if (size > BEND_DEGREES) return !rival && this.others.every((other) => isMinor(other) && !isMinor(back));
     const isLesser = (other: Branch): boolean => rankOf(other) - Math.max(rankOf(taken), rankOf(back)) >= 1.5;
     const isOnward = this.continues(taken);
     return this.rivals.every((other) => {
@@ -109,15 +116,15 @@ class Junction {
     });
   }
 
-  /** With one way to go, a turn still needs a word where the driver comes to a road that runs across. */
-  private joinsThroughRoad(): boolean {
-    return !this.continues(this.taken) && this.others.some((other) => !isMinor(other) || isMinor(this.back));
-  }
-
   private isFork(rival: Branch): boolean {
     const { taken } = this;
     const isAhead = offCourse(taken) < FORK_DEGREES && offCourse(rival) < FORK_DEGREES;
-    return isAhead && Math.abs(taken.degrees - rival.degrees) < FORK_DEGREES && isMinor(taken) === isMinor(rival) && offCourse(taken) <= SLIGHT_DEGREES;
+    return (
+      isAhead &&
+      Math.abs(taken.degrees - rival.degrees) < FORK_DEGREES &&
+      isMinor(taken) === isMinor(rival) &&
+      offCourse(taken) <= SLIGHT_DEGREES
+    );
   }
 
   private sideInFork(rival: Branch): Modifier {
@@ -127,7 +134,8 @@ class Junction {
 
   private isEndOfRoad(): boolean {
     const { taken, others } = this;
-    const isAcross = (other: Branch): boolean => offCourse(other) > FORK_DEGREES && other.degrees < 0 !== taken.degrees < 0;
+    const isAcross = (other: Branch): boolean =>
+      offCourse(other) > FORK_DEGREES && other.degrees < 0 !== taken.degrees < 0;
     return offCourse(taken) > FORK_DEGREES && others.length === 1 && others.every(isAcross);
   }
 }

@@ -16,7 +16,8 @@ const U_TURN_DEGREES = 145;
 const PLAIN: ManeuverType[] = ['turn', 'continue', 'end of road', 'new name', 'fork'];
 
 const degreesOf = ({ bearingBefore, bearingAfter }: Maneuver): number => degreesBetween(bearingBefore, bearingAfter);
-const isSlight = (maneuver: Maneuver): boolean => maneuver.type === 'new name' || Math.abs(degreesOf(maneuver)) <= SLIGHT_DEGREES;
+const isSlight = (maneuver: Maneuver): boolean =>
+  maneuver.type === 'new name' || Math.abs(degreesOf(maneuver)) <= SLIGHT_DEGREES;
 
 /** What takes the place of two maneuvers, or undefined if both must be told. */
 function combined(map: RoadMap, parts: Part[], first: Maneuver, second: Maneuver): Maneuver[] | undefined {
@@ -39,12 +40,23 @@ function combined(map: RoadMap, parts: Part[], first: Maneuver, second: Maneuver
   if ((isNear || isSlipRoad) && isOnward && Math.abs(isSlipRoad ? sweep : degrees) > U_TURN_DEGREES)
     return [{ ...whole, type: 'continue', modifier: 'uturn' }];
   const type = isOnward ? 'continue' : first.type === 'end of road' ? first.type : 'turn';
-  if (isSlipRoad && second.type !== 'fork' && (isNear || isSlight(second)))
+  // A loop that leaves to the right may end up heading left, and is then no turn to the left.
+  const keepsSide =
+    first.modifier === 'straight' ||
+    (first.modifier?.endsWith('left') === sweep < 0 && Math.abs(sweep) < U_TURN_DEGREES);
+  if (isSlipRoad && keepsSide && second.type !== 'fork' && (isNear || isSlight(second)))
     return Math.abs(sweep) > SLIGHT_DEGREES ? [{ ...whole, type, modifier: modifierOf(sweep) }] : [whole];
   if (!isNear) return undefined;
-  if (second.type === 'new name') return [Math.abs(sweep) > Math.abs(degreesOf(first)) && first.type !== 'fork' ? { ...whole, modifier: modifierOf(sweep) } : whole];
+  if (second.type === 'new name')
+    return [
+      Math.abs(sweep) > Math.abs(degreesOf(first)) && first.type !== 'fork'
+        ? { ...whole, modifier: modifierOf(sweep) }
+        : whole,
+    ];
   const isSameSide = degreesOf(first) < 0 === degreesOf(second) < 0;
-  const isOneTurn = isSameSide ? isSlight(first) || isSlight(second) : meters < STAGGER_METERS || first.modifier === 'straight';
+  const isOneTurn = isSameSide
+    ? isSlight(first) || isSlight(second)
+    : meters < STAGGER_METERS || first.modifier === 'straight';
   if (!isOneTurn || second.type === 'fork') return undefined;
   const modifier = modifierOf(sweep);
   return modifier === 'straight' && isOnward ? [] : [{ ...whole, type, modifier }];

@@ -70,7 +70,8 @@ export function courseOf(costs: LiveCosts, { drives, places, stopsMs }: Trip, le
   line.begin(places[0].position);
   drives.forEach((drive, stop) => {
     const at = line.pointCount - 1;
-    if (stop === 0 || (legEnds?.has(stop) ?? true)) legs.push({ parts: [], fromStop: stop, toStop: stop, start: at, end: at });
+    if (stop === 0 || (legEnds?.has(stop) ?? true))
+      legs.push({ parts: [], fromStop: stop, toStop: stop, start: at, end: at });
     const leg = legs[legs.length - 1];
     const [joins, leaves] = [places[stop], places[stop + 1]];
     leg.toStop = stop + 1;

@@ -10,7 +10,9 @@ interface Compiler {
 
 /** Those of osrm-text-instructions. A test holds this to the package, which takes too long to load for a list. */
 export const LANGUAGES =
-  'ar ca da de en eo es es-ES fi fr he hu id it ja ko my nl no pl pt-BR pt-PT ro ru sl sv tr uk vi yo zh-Hans'.split(' ');
+  'ar ca da de en eo es es-ES fi fr he hu id it ja ko my nl no pl pt-BR pt-PT ro ru sl sv tr uk vi yo zh-Hans'.split(
+    ' ',
+  );
 const NEAREST: Partial<Record<string, string>> = { pt: 'pt-BR', zh: 'zh-Hans', nb: 'no', nn: 'no' };
 const MOST_REMEMBERED = 200;
 

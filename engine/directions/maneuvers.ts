@@ -4,7 +4,7 @@ import { NONE, roadOf } from '../map/ids.js';
 import type { RoadMap } from '../map/road-map.js';
 import { classify, type ManeuverType, type Modifier, modifierOf } from './classify.js';
 import type { Part } from './course.js';
-import { type Crossing, crossingOf, isMinor, isSameRoad, opposite } from './crossing.js';
+import { type Branch, type Crossing, crossingOf, isMinor, isSameRoad, opposite } from './crossing.js';
 
 export interface Maneuver {
   type: ManeuverType;
@@ -32,9 +32,14 @@ export function crossingsOf(map: RoadMap, parts: Part[], firstBearing: number): 
 
 const hasSign = ({ name, ref }: Label): boolean => Boolean(name ?? ref);
 
-/** The driver counts the streets that leave the ring, and not driveways or roads that only come in. */
-function passesExit({ others }: Crossing): boolean {
-  return others.some((other) => other.mayEnter && !other.facts.roundabout && !isMinor(other));
+/**
+ * The driver counts the streets that leave the ring, and not driveways or roads that only come in. Where the vehicle
+ * enters, it passes only those between it and the ring.
+ */
+function passesExit({ back, taken, others }: Crossing): boolean {
+  const isPassed = ({ degrees }: Branch): boolean =>
+    back.facts.roundabout ?? degrees < taken.degrees === taken.facts.drivesOnLeft;
+  return others.some((other) => other.mayEnter && !other.facts.roundabout && !isMinor(other) && isPassed(other));
 }
 
 /** All but the departure and the arrival. */
@@ -51,17 +56,25 @@ export function maneuversAlong(map: RoadMap, parts: Part[], crossings: (Crossing
     const { back, taken } = crossing;
     const label = labelAt(at);
     const add = (type: ManeuverType, modifier = modifierOf(taken.degrees)): Maneuver => {
-      const maneuver = { type, modifier, at, onto: at, bearingBefore: opposite(back.bearing), bearingAfter: taken.bearing };
+      const maneuver = {
+        type,
+        modifier,
+        at,
+        onto: at,
+        bearingBefore: opposite(back.bearing),
+        bearingAfter: taken.bearing,
+      };
       maneuvers.push(maneuver);
       known = label;
       return maneuver;
     };
 
     if ((back.facts.class === 'ferry') !== (taken.facts.class === 'ferry')) add('notification');
+    else if (taken.facts.class === 'ferry' && crossing.others.length === 0) return;
     else if (taken.facts.roundabout && back.facts.roundabout) exitsPassed += Number(passesExit(crossing));
     else if (taken.facts.roundabout) {
       const hasOwnName = label.name !== undefined && label.name !== known.name;
-      [ring, exitsPassed] = [add(hasOwnName ? 'rotary' : 'roundabout'), 0];
+      [ring, exitsPassed] = [add(hasOwnName ? 'rotary' : 'roundabout'), Number(passesExit(crossing))];
     } else if (back.facts.roundabout) {
       if (ring) {
         Object.assign(ring, { onto: at, exit: exitsPassed + 1 });
@@ -72,7 +85,12 @@ export function maneuversAlong(map: RoadMap, parts: Part[], crossings: (Crossing
     } else {
       const move = classify(map, crossing);
       if (move) add(move.type, move.modifier);
-      else if (label !== known && hasSign(label) && !isSameRoad(known, label) && map.graph.bearingOf(taken.edge) !== NONE)
+      else if (
+        label !== known &&
+        hasSign(label) &&
+        !isSameRoad(known, label) &&
+        map.graph.bearingOf(taken.edge) !== NONE
+      )
         add('new name');
     }
   });

@@ -74,7 +74,14 @@ export function stepsOf(map: RoadMap, leg: CourseLeg, [from, to]: LegEnd[]): Ste
   const maneuvers: Maneuver[] = [
     { type: 'depart', modifier: first && sideAt(from, setOff), at: 0, onto: 0, bearingBefore: 0, bearingAfter: setOff },
     ...combine(map, parts, maneuversAlong(map, parts, crossings)),
-    { type: 'arrive', modifier: last && sideAt(to, arriving), at: parts.length, onto: parts.length - 1, bearingBefore: arriving, bearingAfter: 0 },
+    {
+      type: 'arrive',
+      modifier: last && sideAt(to, arriving),
+      at: parts.length,
+      onto: parts.length - 1,
+      bearingBefore: arriving,
+      bearingAfter: 0,
+    },
   ];
   const roadAt = (index: number): number => (first ? roadOf(parts[index].edge) : to.place.road);
 
@@ -96,7 +103,8 @@ export function stepsOf(map: RoadMap, leg: CourseLeg, [from, to]: LegEnd[]): Ste
     };
     if (type === 'depart' || type === 'arrive') return step;
     if (type === 'rotary') step.rotary = map.labelOf(roadAt(at));
-    if (type !== 'new name' && type !== 'merge') step.destinations = destinationsOf(map, parts.slice(onto, Math.max(next, onto + 1)));
+    if (type !== 'new name' && type !== 'merge')
+      step.destinations = destinationsOf(map, parts.slice(onto, Math.max(next, onto + 1)));
     if (type === 'off ramp' || (type === 'fork' && step.facts.link))
       step.exits = step.label.exit ?? map.exitAt(map.graph.roads.edgeTail[parts[at].edge]);
     return step;

@@ -39,7 +39,10 @@ function spokenDuration(seconds: number, language: Language): string {
 }
 
 export function textsOf({ meters, milliseconds }: Totals, { units, language }: Query, country: string): Texts {
-  return { distance: spokenDistance(meters, units, language, country), duration: spokenDuration(inSeconds(milliseconds), language) };
+  return {
+    distance: spokenDistance(meters, units, language, country),
+    duration: spokenDuration(inSeconds(milliseconds), language),
+  };
 }
 
 /** A route that names no language, or plain English, does not wait for the locale's data to load. */

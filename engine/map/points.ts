@@ -18,17 +18,17 @@ const SIGHT_METERS = 10;
 
 /** The course on which an edge leaves its junction. NaN for a road of no length. */
 export function startBearing({ firstPoint, pointPosition }: RoadColumns, edge: Edge): number {
-    const start = startPoint(firstPoint, edge);
-    const end = startPoint(firstPoint, reverseOf(edge));
-    const step = isBackward(edge) ? -1 : 1;
-    const lat = pointPosition[2 * start];
-    const lon = pointPosition[2 * start + 1];
-    const scale = longitudeScale(lat);
-    let point = start;
-    let square: number;
-    do {
-      point += step;
-      square = (pointPosition[2 * point] - lat) ** 2 + (wrapLongitude(pointPosition[2 * point + 1] - lon) * scale) ** 2;
-    } while (square < (SIGHT_METERS / METERS_PER_E7) ** 2 && point !== end);
-    return square > 0 ? bearingDegrees(lat, lon, pointPosition[2 * point], pointPosition[2 * point + 1]) : NaN;
-  }
+  const start = startPoint(firstPoint, edge);
+  const end = startPoint(firstPoint, reverseOf(edge));
+  const step = isBackward(edge) ? -1 : 1;
+  const lat = pointPosition[2 * start];
+  const lon = pointPosition[2 * start + 1];
+  const scale = longitudeScale(lat);
+  let point = start;
+  let square: number;
+  do {
+    point += step;
+    square = (pointPosition[2 * point] - lat) ** 2 + (wrapLongitude(pointPosition[2 * point + 1] - lon) * scale) ** 2;
+  } while (square < (SIGHT_METERS / METERS_PER_E7) ** 2 && point !== end);
+  return square > 0 ? bearingDegrees(lat, lon, pointPosition[2 * point], pointPosition[2 * point + 1]) : NaN;
+}

@@ -63,7 +63,13 @@ export function bearingAt(edge: Edge, point: number, { pointPosition }: RoadColu
 
 const MOST_DEGREES_OFF_HEADING = 60;
 
-export function isHeading(edge: Edge, point: number, heading: number, roads: RoadColumns, range = MOST_DEGREES_OFF_HEADING): boolean {
+export function isHeading(
+  edge: Edge,
+  point: number,
+  heading: number,
+  roads: RoadColumns,
+  range = MOST_DEGREES_OFF_HEADING,
+): boolean {
   return Math.abs(((bearingAt(edge, point, roads) - heading + 900) % 360) - 180) <= range;
 }
 

@@ -12,13 +12,22 @@ const SOURCES = { datasource_names: ['map', 'live speeds'] };
 function nodesOf({ map }: Query, { parts, start, end }: CourseLeg, line: CourseLine, from: Place): number[] {
   const first = parts.at(0);
   let behind = from.point;
-  if (first) behind = first.from > 0 ? pointAhead(from, reverseOf(first.edge)) : startPoint(map.graph.roads.firstPoint, first.edge);
-  const ahead = end > start ? line.points.slice(start + 1, end + 1) : [behind + (first && isBackward(first.edge) ? -1 : 1)];
+  if (first)
+    behind =
+      first.from > 0 ? pointAhead(from, reverseOf(first.edge)) : startPoint(map.graph.roads.firstPoint, first.edge);
+  const ahead =
+    end > start ? line.points.slice(start + 1, end + 1) : [behind + (first && isBackward(first.edge) ? -1 : 1)];
   return [behind, ...ahead].map((point) => map.pointNode[point]);
 }
 
 /** A value for each segment of a leg's line. Turns take no time here, as in OSRM. */
-export function annotationOf(query: Query, leg: CourseLeg, line: CourseLine, from: Place, wanted: Annotation[]): object {
+export function annotationOf(
+  query: Query,
+  leg: CourseLeg,
+  line: CourseLine,
+  from: Place,
+  wanted: Annotation[],
+): object {
   const positions = line.view();
   const liveSpeeds = query.searches.modelsAt(query.departAt).traffic?.msPerMeter;
   const [distance, duration, speed, datasources]: number[][] = [[], [], [], []];

@@ -28,7 +28,9 @@ function nearest(engine: Engine, { request, shape, avoid }: Of<'nearest'>): stri
   const places = placesNear(engine, validate(nearestRequest, request), avoid as TourOptions['avoid']);
   const items = places
     .sort((a, b) => a.offsetMeters - b.offsetMeters)
-    .map((place) => waypointJson(map, place, shape, `,"nodes":[${map.pointNode[place.point]},${map.pointNode[place.point + 1]}]`));
+    .map((place) =>
+      waypointJson(map, place, shape, `,"nodes":[${map.pointNode[place.point]},${map.pointNode[place.point + 1]}]`),
+    );
   return `"waypoints":[${shape.withWaypoints ? items.join() : ''}]`;
 }
 
@@ -56,7 +58,9 @@ function trip(engine: Engine, { request, shape }: Of<'trip'>): string {
 /** The places of a matching at which its legs end: its own ends, and the fixes that were asked for. */
 function legEndsIn(fixes: number[], { legEnds }: RouteShape): number[] | undefined {
   const wanted = new Set(legEnds);
-  return legEnds && fixes.flatMap((fix, stop) => (stop === 0 || stop === fixes.length - 1 || wanted.has(fix) ? stop : []));
+  return (
+    legEnds && fixes.flatMap((fix, stop) => (stop === 0 || stop === fixes.length - 1 || wanted.has(fix) ? stop : []))
+  );
 }
 
 function match(engine: Engine, { request, shape }: Of<'match'>): string {

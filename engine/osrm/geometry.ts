@@ -43,7 +43,12 @@ function polylineText(positions: Int32Array, first: number, last: number, unit: 
   return bytes.toString('latin1', 0, at);
 }
 
-export function geometryJson(positions: Int32Array, first: number, last: number, format: RouteShape['geometries']): string {
+export function geometryJson(
+  positions: Int32Array,
+  first: number,
+  last: number,
+  format: RouteShape['geometries'],
+): string {
   if (first === last) {
     // A line needs two positions, even if it has no length.
     const [lat, lon] = [positions[2 * first], positions[2 * first + 1]];
@@ -65,7 +70,13 @@ function extentOf(positions: Int32Array, scale: number): number {
 }
 
 /** The position between two that lies furthest from the segment that joins them, if that is over the tolerance. */
-function furthest(positions: Int32Array, first: number, last: number, scale: number, tolerance: number): number | undefined {
+function furthest(
+  positions: Int32Array,
+  first: number,
+  last: number,
+  scale: number,
+  tolerance: number,
+): number | undefined {
   const [lat, lon] = [positions[2 * first], positions[2 * first + 1]];
   const spanNorth = positions[2 * last] - lat;
   const spanEast = (positions[2 * last + 1] - lon) * scale;

@@ -30,7 +30,12 @@ export function headJson({ info }: RoadMap): string {
 }
 
 /** `more` is further members, each after a comma. */
-export function waypointJson(map: RoadMap, { position, road, offsetMeters }: Place, shape: WaypointShape, more = ''): string {
+export function waypointJson(
+  map: RoadMap,
+  { position, road, offsetMeters }: Place,
+  shape: WaypointShape,
+  more = '',
+): string {
   onePosition[0] = position.latE7;
   onePosition[1] = position.lonE7;
   const name = JSON.stringify(map.labelOf(road).name ?? '');
@@ -69,7 +74,13 @@ export function routeJson(query: Query, trip: Trip, shape: RouteShape, more = ''
     `,"geometry":${geometryJson(positions, first, last, geometries)}`;
   let whole = '';
   if (overview === 'full') whole = geometryOf(line.view());
-  if (overview === 'simplified') whole = geometryOf(simplified(line.view(), legs.map(({ end }) => end)));
+  if (overview === 'simplified')
+    whole = geometryOf(
+      simplified(
+        line.view(),
+        legs.map(({ end }) => end),
+      ),
+    );
   const items = legs.map((leg, index) => {
     const own = overview === 'by_legs' ? geometryOf(line.view(), index > 0 ? legs[index - 1].end : 0, leg.end) : '';
     return `{${totalsJson(leg)},${leg.details}${own}}`;

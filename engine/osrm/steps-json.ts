@@ -27,7 +27,11 @@ function classesJson({ map, costs }: Query, { edge }: Part): string {
   const { tunnel } = map.graph.factsOf(roadOf(edge));
   const isLocal = costs.base.isLocal(edge);
   if (kinds.length === 0 && !tunnel && !isLocal) return '';
-  const classes = [...kinds.map((kind) => CLASSES[kind]), ...(tunnel ? ['"tunnel"'] : []), ...(isLocal ? ['"restricted"'] : [])];
+  const classes = [
+    ...kinds.map((kind) => CLASSES[kind]),
+    ...(tunnel ? ['"tunnel"'] : []),
+    ...(isLocal ? ['"restricted"'] : []),
+  ];
   return `,"classes":[${classes.join()}]`;
 }
 
@@ -51,9 +55,17 @@ function branchesJson({ back, taken, others }: Crossing, costs: CostModel): stri
 }
 
 /** The maneuver's own, and then each junction up to the next. */
-function intersectionsJson(query: Query, { maneuver, parts, crossings }: Step, positions: Int32Array, location: string): string {
-  if (maneuver.type === 'arrive') return `{"location":${location},"bearings":[${opposite(maneuver.bearingBefore)}],"entry":[true],"in":0}`;
-  const own = crossings[0] ? branchesJson(crossings[0], query.costs.base) : `"bearings":[${maneuver.bearingAfter}],"entry":[true],"out":0`;
+function intersectionsJson(
+  query: Query,
+  { maneuver, parts, crossings }: Step,
+  positions: Int32Array,
+  location: string,
+): string {
+  if (maneuver.type === 'arrive')
+    return `{"location":${location},"bearings":[${opposite(maneuver.bearingBefore)}],"entry":[true],"in":0}`;
+  const own = crossings[0]
+    ? branchesJson(crossings[0], query.costs.base)
+    : `"bearings":[${maneuver.bearingAfter}],"entry":[true],"out":0`;
   let json = `{"location":${location},${own}${parts.length > 0 ? classesJson(query, parts[0]) : ''}}`;
   for (let at = 1; at < parts.length; at++) {
     const crossing = crossings[at];
@@ -68,7 +80,10 @@ export function stepJson(query: Query, step: Step, positions: Int32Array, { geom
   const location = positionsJson(positions, step.start);
   const turn = `"type":"${type}"${modifier ? `,"modifier":"${modifier}"` : ''}${exit ? `,"exit":${exit}` : ''}`;
   const signs =
-    textJson('ref', step.label.ref) + textJson('destinations', step.destinations) + textJson('exits', step.exits) + textJson('rotary_name', step.rotary?.name);
+    textJson('ref', step.label.ref) +
+    textJson('destinations', step.destinations) +
+    textJson('exits', step.exits) +
+    textJson('rotary_name', step.rotary?.name);
   return (
     `{"name":${JSON.stringify(step.label.name ?? '')}${signs},"mode":"${modeOf(step)}","driving_side":"${drivingSideOf(step)}",${totalsJson(step)}` +
     `,"maneuver":{${turn},"location":${location},"bearing_before":${bearingBefore},"bearing_after":${bearingAfter}}` +

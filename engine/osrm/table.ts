@@ -12,7 +12,12 @@ import { headJson } from './route-json.js';
 const MOST_STEPS = 2 ** 31 - 1;
 
 /** Fills the cells that have no route as the crow flies, and lists them. */
-function estimate({ durations, distances }: MatrixOfGrids, sources: Point[], targets: Point[], metersPerSecond: number): number[][] {
+function estimate(
+  { durations, distances }: MatrixOfGrids,
+  sources: Point[],
+  targets: Point[],
+  metersPerSecond: number,
+): number[][] {
   const cells: number[][] = [];
   for (let cell = 0; cell < durations.values.length; cell++) {
     if (durations.values[cell] !== NO_ROUTE) continue;
@@ -32,11 +37,15 @@ export function tableJson(engine: Engine, options: MatrixOptions, shape: TableSh
   const { sources, targets = sources } = shape.fallbackFromInput ? options : matrix;
   const estimated = fallbackSpeed === undefined ? undefined : estimate(matrix, sources, targets, fallbackSpeed);
   if (scaleFactor !== 1)
-    durations.values = durations.values.map((steps) => (steps === NO_ROUTE ? steps : Math.min(Math.round(steps * scaleFactor), MOST_STEPS)));
+    durations.values = durations.values.map((steps) =>
+      steps === NO_ROUTE ? steps : Math.min(Math.round(steps * scaleFactor), MOST_STEPS),
+    );
 
   const hint = shape.withHints ? '' : undefined;
   const waypointsJson = (points: SnappedPoint[]): string =>
-    JSON.stringify(points.map(({ name, lat, lon, offsetMeters }) => ({ name, location: [lon, lat], distance: offsetMeters, hint })));
+    JSON.stringify(
+      points.map(({ name, lat, lon, offsetMeters }) => ({ name, location: [lon, lat], distance: offsetMeters, hint })),
+    );
   let head = `{${headJson(engine.map)}`;
   if (shape.withWaypoints) {
     const from = waypointsJson(matrix.sources);

@@ -19,7 +19,13 @@ function writeDegrees(out: DataView, start: number, degreesE7: number): number {
 }
 
 /** Writes positions as the items of a JSON array, and returns where they end. */
-export function writePositions(out: DataView, start: number, positions: Int32Array, first = 0, last = positions.length / 2 - 1): number {
+export function writePositions(
+  out: DataView,
+  start: number,
+  positions: Int32Array,
+  first = 0,
+  last = positions.length / 2 - 1,
+): number {
   let at = start;
   for (let index = 2 * first; index <= 2 * last; index += 2) {
     out.setUint8(at, OPEN);

@@ -21,7 +21,11 @@ function nearestNode(map: RoadMap, road: Road, { latE7, lonE7 }: Position): numb
   return map.pointNode[nearest];
 }
 
-export function placesNear(engine: Engine, { point, limit, units, vehicle }: NearestOptions, avoid?: QueryOptions['avoid']): Place[] {
+export function placesNear(
+  engine: Engine,
+  { point, limit, units, vehicle }: NearestOptions,
+  avoid?: QueryOptions['avoid'],
+): Place[] {
   const snapper = snapperFor(engine, resolveVehicle(vehicle, engine.vehicles), avoid);
   const places = snapper.around(point, limit);
   if (places.length === 0) throw offMap(snapper, point, 0, 'point', units);

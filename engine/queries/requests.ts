@@ -85,9 +85,17 @@ export const routeRequest = fields(
 });
 
 export const tourRequest = fields(
-  { points: limitedList(stop, 2, MAX_TOUR_POINTS, 'points'), roundTrip: flag.default(true), free: oneOf(['start', 'end']).optional(), ...routeOptions },
+  {
+    points: limitedList(stop, 2, MAX_TOUR_POINTS, 'points'),
+    roundTrip: flag.default(true),
+    free: oneOf(['start', 'end']).optional(),
+    ...routeOptions,
+  },
   'an object with "points"',
-).refine(({ roundTrip, free }) => !(roundTrip && free), { path: ['free'], error: 'A round trip has no free end. Give roundTrip: false.' });
+).refine(({ roundTrip, free }) => !(roundTrip && free), {
+  path: ['free'],
+  error: 'A round trip has no free end. Give roundTrip: false.',
+});
 
 const matrixPoints = limitedList(stop, 1, MAX_MATRIX_POINTS, 'points');
 export const matrixRequest = fields(

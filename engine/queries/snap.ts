@@ -58,7 +58,8 @@ export class Snapper {
 
   forStop(point: StopPoint): Place | undefined {
     const place = this.around(point).at(0);
-    if (!place || point.heading === undefined || point.headingRange !== undefined) return place && this.directed(place, point);
+    if (!place || point.heading === undefined || point.headingRange !== undefined)
+      return place && this.directed(place, point);
     const position = toPosition(point);
     const hasHeading = (projection: Projection): boolean => this.edgesHeading(projection, point).length > 0;
     const reach = Math.min(place.offsetMeters + HEADING_DETOUR_METERS, point.radiusMeters ?? Infinity);

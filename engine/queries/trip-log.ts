@@ -21,17 +21,21 @@ export interface TripLog extends Totals {
 }
 
 /** Adds an edge's points after its first, or those between the places where the drive joins and leaves it. */
-export function drawPart(line: Line, { firstPoint, pointPosition }: RoadColumns, edge: Edge, joins?: Place, leaves?: Place): void {
+export function drawPart(
+  line: Line,
+  { firstPoint, pointPosition }: RoadColumns,
+  edge: Edge,
+  joins?: Place,
+  leaves?: Place,
+): void {
   const first = firstPoint[roadOf(edge)];
   const last = firstPoint[roadOf(edge) + 1] - 1;
   if (isBackward(edge)) {
     const end = leaves ? leaves.point + 1 : first;
-    for (let point = joins?.point ?? last - 1; point >= end; point--)
-      line.addPoint(pointPosition, point);
+    for (let point = joins?.point ?? last - 1; point >= end; point--) line.addPoint(pointPosition, point);
   } else {
     const end = leaves?.point ?? last;
-    for (let point = (joins?.point ?? first) + 1; point <= end; point++)
-      line.addPoint(pointPosition, point);
+    for (let point = (joins?.point ?? first) + 1; point <= end; point++) line.addPoint(pointPosition, point);
   }
 }
 

@@ -89,7 +89,7 @@ export async function collect(job: Job, extracts: Extract[], clip: Area | undefi
   }
 
   const { index, wayNodes, ids } = NodeIndex.of(ways.takeNodeIds());
-  const nodes = new NodeCollector(ids, wayNodes, mayRepeat, tally);
+  const nodes = new NodeCollector(ids, wayNodes, mayRepeat);
   await pass(
     job,
     'Reading nodes',
@@ -99,6 +99,7 @@ export async function collect(job: Job, extracts: Extract[], clip: Area | undefi
       nodes.add(batch, extract);
     },
   );
+  nodes.count(tally);
   if (clip) nodes.clipTo(clip);
   return { ways, nodes, hasWays: wayBlocks.length > 0 };
 }

@@ -1,7 +1,7 @@
 // Takes from one block the ways that may be roads, and the turn restrictions. Any thread can do this.
 import { List } from '../list.js';
 import { damaged } from '../read/faults.js';
-import { type Member, MOST_ID } from '../read/osm.js';
+import { type Member, MOST_ID, UNVERSIONED } from '../read/osm.js';
 import type { PbfBlock } from '../read/pbf-block.js';
 import { GROUP } from '../read/pbf-fields.js';
 import { TagSets } from '../read/tag-sets.js';
@@ -102,8 +102,10 @@ export function listEditions(block: PbfBlock, extract: number): Record<'ways' | 
   const [ways, relations] = [new List(Float64Array), new List(Float64Array)];
   block.forEach((kind) => {
     const list = kind === GROUP.way ? ways : kind === GROUP.relation ? relations : undefined;
-    list?.push(distinctId(block.id, extract));
-    list?.push(block.version);
+    // Overpass's `out skel` gives neither a version nor tags, and says nothing against another copy.
+    if (!list || (block.version === UNVERSIONED && block.readKeys().length === 0)) return;
+    list.push(distinctId(block.id, extract));
+    list.push(block.version);
   });
   return { ways: ways.copy(), relations: relations.copy() };
 }

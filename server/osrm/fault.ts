@@ -19,7 +19,13 @@ export class OsrmFault extends Error {
 /** A query, and where each of its sources and targets stands among the URL's coordinates. */
 export type Translated = OsrmQuery & { indexes?: Record<'source' | 'target', number[]> };
 
-const NO_ROUTE = { route: 'NoRoute', nearest: 'NoSegment', table: 'NoTable', trip: 'NoTrips', match: 'NoMatch' } as const;
+const NO_ROUTE = {
+  route: 'NoRoute',
+  nearest: 'NoSegment',
+  table: 'NoTable',
+  trip: 'NoTrips',
+  match: 'NoMatch',
+} as const;
 
 /** An engine's error in the protocol's terms. Any other is left as it is. */
 export function asOsrmFault(error: unknown, { service, indexes }: Translated): unknown {

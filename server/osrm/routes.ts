@@ -37,7 +37,10 @@ export function addOsrmRoutes(app: Express, { osrm }: Router): void {
       });
     })
     .options((_request, response) => {
-      const allowed = ['Origin', 'Headers', 'Methods'].flatMap((kind) => [`Access-Control-Allow-${kind}`, kind === 'Methods' ? 'GET' : '*']);
+      const allowed = ['Origin', 'Headers', 'Methods'].flatMap((kind) => [
+        `Access-Control-Allow-${kind}`,
+        kind === 'Methods' ? 'GET' : '*',
+      ]);
       response.writeHead(204, allowed).end();
     })
     .all(allowOnly('GET, OPTIONS'));

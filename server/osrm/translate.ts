@@ -6,13 +6,20 @@ import { numberOf, type OsrmUrl } from './url.js';
 
 type Common = Pick<RouteRequest, 'vehicle' | 'avoid'>;
 
-const EXCLUDED = new Map(Object.entries({ toll: 'tolls', motorway: 'motorways', ferry: 'ferries', unpaved: 'unpaved' }));
-const APPROACHES = new Map(Object.entries({ unrestricted: {}, curb: { kerbside: true }, opposite: { kerbside: 'opposite' } }));
+const EXCLUDED = new Map(
+  Object.entries({ toll: 'tolls', motorway: 'motorways', ferry: 'ferries', unpaved: 'unpaved' }),
+);
+const APPROACHES = new Map(
+  Object.entries({ unrestricted: {}, curb: { kerbside: true }, opposite: { kerbside: 'opposite' } }),
+);
 
 function listOf<const Values extends readonly string[]>(name: string, text: string, values: Values): Values[number][] {
   const items = [...new Set(text.split(','))];
   if (items.every((item) => values.includes(item))) return items;
-  throw new OsrmFault(name === 'exclude' ? 'InvalidValue' : 'InvalidQuery', `${name}: Give some of: ${values.join(', ')}.`);
+  throw new OsrmFault(
+    name === 'exclude' ? 'InvalidValue' : 'InvalidQuery',
+    `${name}: Give some of: ${values.join(', ')}.`,
+  );
 }
 
 function readCommon(url: OsrmUrl): [Common, WaypointShape] {
@@ -22,7 +29,9 @@ function readCommon(url: OsrmUrl): [Common, WaypointShape] {
   const common: Common = url.profile === 'driving' ? {} : { vehicle: url.profile };
   const exclude = url.take('exclude');
   if (exclude && exclude !== 'none')
-    common.avoid = Object.fromEntries(listOf('exclude', exclude, [...EXCLUDED.keys()]).map((name) => [EXCLUDED.get(name) as string, true]));
+    common.avoid = Object.fromEntries(
+      listOf('exclude', exclude, [...EXCLUDED.keys()]).map((name) => [EXCLUDED.get(name) as string, true]),
+    );
   return [common, { withHints: url.flag('generate_hints', true), withWaypoints: !url.flag('skip_waypoints', false) }];
 }
 
@@ -42,7 +51,8 @@ function readStops(url: OsrmUrl): void {
 function readRouteShape(url: OsrmUrl, { withHints, withWaypoints }: WaypointShape): RouteShape {
   if (url.points.length < 2) throw new OsrmFault('InvalidOptions', 'Number of coordinates needs to be at least two.');
   const text = url.take('annotations') ?? 'false';
-  const annotations: Annotation[] = text === 'false' ? [] : text === 'true' ? [...ANNOTATIONS] : listOf('annotations', text, ANNOTATIONS);
+  const annotations: Annotation[] =
+    text === 'false' ? [] : text === 'true' ? [...ANNOTATIONS] : listOf('annotations', text, ANNOTATIONS);
   return {
     withHints,
     withWaypoints,
@@ -55,14 +65,22 @@ function readRouteShape(url: OsrmUrl, { withHints, withWaypoints }: WaypointShap
 
 function readLegEnds(url: OsrmUrl): number[] | undefined {
   const ends = url.indexes('waypoints');
-  if (!ends || (ends.at(-1) === url.points.length - 1 && ends.every((end, at) => (at === 0 ? end === 0 : end > ends[at - 1])))) return ends;
-  throw new OsrmFault('InvalidValue', 'waypoints: Give indexes in rising order, from the first coordinate to the last.');
+  if (
+    !ends ||
+    (ends.at(-1) === url.points.length - 1 && ends.every((end, at) => (at === 0 ? end === 0 : end > ends[at - 1])))
+  )
+    return ends;
+  throw new OsrmFault(
+    'InvalidValue',
+    'waypoints: Give indexes in rising order, from the first coordinate to the last.',
+  );
 }
 
 function readAlternatives(url: OsrmUrl): number | undefined {
   const text = url.take('alternatives') ?? 'false';
   const count = text === 'false' ? 0 : text === 'true' ? 1 : numberOf(text);
-  if (!(Number.isInteger(count) && count >= 0)) throw new OsrmFault('InvalidQuery', 'alternatives: Give true, false or a number.');
+  if (!(Number.isInteger(count) && count >= 0))
+    throw new OsrmFault('InvalidQuery', 'alternatives: Give true, false or a number.');
   return Math.min(count, MAX_ALTERNATIVES) || undefined;
 }
 
@@ -73,12 +91,21 @@ SERVICES.set('route', (url, { vehicle, avoid }, waypoints) => {
   shape.legEnds = readLegEnds(url);
   // OSRM's car drives on from a stop unless it is told otherwise.
   const turnAtStops = url.choice('continue_straight', ['default', 'true', 'false']) === 'false';
-  return { service: 'route', shape, request: { points: url.points, vehicle, avoid, turnAtStops, alternatives: readAlternatives(url) } };
+  return {
+    service: 'route',
+    shape,
+    request: { points: url.points, vehicle, avoid, turnAtStops, alternatives: readAlternatives(url) },
+  };
 });
 
 SERVICES.set('nearest', (url, { vehicle, avoid }, shape) => {
   if (url.points.length !== 1) throw new OsrmFault('InvalidOptions', 'Only one input coordinate is supported.');
-  return { service: 'nearest', shape, avoid, request: { point: url.points[0], vehicle, limit: url.positive('number') } };
+  return {
+    service: 'nearest',
+    shape,
+    avoid,
+    request: { point: url.points[0], vehicle, limit: url.positive('number') },
+  };
 });
 
 SERVICES.set('table', (url, common, waypoints) => {
@@ -92,7 +119,12 @@ SERVICES.set('table', (url, common, waypoints) => {
     fallbackSpeed: url.positive('fallback_speed'),
     fallbackFromInput: url.choice('fallback_coordinate', ['input', 'snapped']) === 'input',
   };
-  return { service: 'table', shape, indexes: { source, target }, request: { ...common, sources, targets: source === target ? undefined : targets } };
+  return {
+    service: 'table',
+    shape,
+    indexes: { source, target },
+    request: { ...common, sources, targets: source === target ? undefined : targets },
+  };
 });
 
 SERVICES.set('trip', (url, common, waypoints) => {
@@ -101,17 +133,32 @@ SERVICES.set('trip', (url, common, waypoints) => {
   const startsFirst = url.choice('source', ['any', 'first']) === 'first';
   const endsLast = url.choice('destination', ['any', 'last']) === 'last';
   const request = { ...common, points: url.points, roundTrip: isRound && !(startsFirst && endsLast) };
-  if (isRound) return { service: 'trip', request, shape: endsLast ? { ...shape, returns: startsFirst ? 'afterLast' : 'lastIsLast' } : shape };
-  if (!startsFirst && !endsLast) throw new OsrmFault('NotImplemented', 'With roundtrip=false, give source=first or destination=last.');
-  return { service: 'trip', shape, request: { ...request, free: startsFirst ? (endsLast ? undefined : 'end') : 'start' } };
+  if (isRound)
+    return {
+      service: 'trip',
+      request,
+      shape: endsLast ? { ...shape, returns: startsFirst ? 'afterLast' : 'lastIsLast' } : shape,
+    };
+  if (!startsFirst && !endsLast)
+    throw new OsrmFault('NotImplemented', 'With roundtrip=false, give source=first or destination=last.');
+  return {
+    service: 'trip',
+    shape,
+    request: { ...request, free: startsFirst ? (endsLast ? undefined : 'end') : 'start' },
+  };
 });
 
 SERVICES.set('match', (url, common, waypoints) => {
   const shape = { ...readRouteShape(url, waypoints), legEnds: readLegEnds(url) };
-  url.forEachPoint('timestamps', 'seconds since 1970', (item) => (numberOf(item) >= 0 ? { time: numberOf(item) } : undefined));
-  url.forEachPoint('radiuses', 'metres', (item) => (item === 'unlimited' || numberOf(item) === 0 ? {} : numberOf(item) > 0 ? { accuracy: numberOf(item) } : undefined));
+  url.forEachPoint('timestamps', 'seconds since 1970', (item) =>
+    numberOf(item) >= 0 ? { time: numberOf(item) } : undefined,
+  );
+  url.forEachPoint('radiuses', 'metres', (item) =>
+    item === 'unlimited' || numberOf(item) === 0 ? {} : numberOf(item) > 0 ? { accuracy: numberOf(item) } : undefined,
+  );
   for (const name of ['bearings', 'approaches']) {
-    if (/[^;]/.test(url.take(name)?.replaceAll('unrestricted', '') ?? '')) throw new OsrmFault('NotImplemented', `match does not take ${name}.`);
+    if (/[^;]/.test(url.take(name)?.replaceAll('unrestricted', '') ?? ''))
+      throw new OsrmFault('NotImplemented', `match does not take ${name}.`);
   }
   // Every trace is tidied.
   url.flag('tidy', false);

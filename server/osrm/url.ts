@@ -8,7 +8,8 @@ const PATH = /^\/([^/]+)\/v(\d+)\/([^/]+)\/(.+?)(?:\.(json|flatbuffers))?$/s;
 const POLYLINE = /^polyline(6?)\(((?:[_-~]{0,6}[?-^])+)\)$/;
 const NUMBER = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
 
-export const numberOf = (text: string | undefined): number => (text !== undefined && NUMBER.test(text) ? Number(text) : NaN);
+export const numberOf = (text: string | undefined): number =>
+  text !== undefined && NUMBER.test(text) ? Number(text) : NaN;
 
 function readPoints(text: string): Point[] {
   const encoded = text.startsWith('p') ? POLYLINE.exec(text) : null;
@@ -17,7 +18,10 @@ function readPoints(text: string): Point[] {
     const comma = pair.indexOf(',');
     const point = { lat: numberOf(pair.slice(comma + 1)), lon: numberOf(comma < 0 ? '' : pair.slice(0, comma)) };
     if (Number.isNaN(point.lat + point.lon))
-      throw new OsrmFault('InvalidQuery', `${quote(pair)} is not a coordinate. Give longitude,latitude with ; between points.`);
+      throw new OsrmFault(
+        'InvalidQuery',
+        `${quote(pair)} is not a coordinate. Give longitude,latitude with ; between points.`,
+      );
     return point;
   });
 }
@@ -65,7 +69,8 @@ export class OsrmUrl {
 
   positive(name: string): number | undefined {
     const text = this.take(name);
-    if (text !== undefined && !(numberOf(text) > 0 && numberOf(text) < Infinity)) throw new OsrmFault('InvalidOptions', `${name}: Give a number above 0.`);
+    if (text !== undefined && !(numberOf(text) > 0 && numberOf(text) < Infinity))
+      throw new OsrmFault('InvalidOptions', `${name}: Give a number above 0.`);
     return text === undefined ? undefined : numberOf(text);
   }
 
@@ -75,7 +80,10 @@ export class OsrmUrl {
     if (text === undefined || text === 'all') return undefined;
     const indexes = text.split(';').map(numberOf);
     if (indexes.every((index) => Number.isInteger(index) && index >= 0 && index < this.points.length)) return indexes;
-    throw new OsrmFault('InvalidOptions', `${name}: Give indexes from 0 to ${this.points.length - 1}, with ; between them.`);
+    throw new OsrmFault(
+      'InvalidOptions',
+      `${name}: Give indexes from 0 to ${this.points.length - 1}, with ; between them.`,
+    );
   }
 
   /** Gives each point the fields that its own item makes. `read` returns undefined for one that it cannot read. */

@@ -118,6 +118,9 @@ test('bzip2 in several streams is read', async () => {
 test.each([writeXml, writeJson])('ways with geometry and no node ids join by position', async (write) => {
   const { route } = await importFiles([write(small, { geometry: true, bare: true })]);
   expect(route(nodes[0], nodes[2]).ways).toEqual([1, 2]);
+  const barred = { ...small, nodes: nodes.with(1, { ...nodes[1], tags: { barrier: 'bollard' } }) };
+  const other = await importFiles([write(barred, { geometry: true, bare: true, waysFirst: true })]);
+  expect(other.route(nodes[0], nodes[2])).toBe('no_route');
 });
 
 test("a JOSM file's new objects are kept, and its deleted ones are not", async () => {
@@ -170,6 +173,7 @@ test.each([
   [/not UTF-8/, Buffer.from(writeXml(withWays(street(1, [1, 2], { tags: { name: 'Straße' } }))), 'latin1')],
   [/line 4, lon="9,5" is not a number/, writeXml(small).replace('lon="9"', 'lon="9,5"')],
   [/element 1, lat/, writeJson(small).replace('"lat": 50', '"lat": 500')],
+  [/element 1, type/, writeJson(small).replace('"node"', '"nod"')],
   [/version "0.5"/, '<osm version="0.5"></osm>'],
   [/undefined entity/, '<!DOCTYPE osm [<!ENTITY a "b">]><osm version="0.6"><node id="&a;"/></osm>'],
   [/no way at all/, writeXml(withWays())],

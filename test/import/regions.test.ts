@@ -62,7 +62,7 @@ describe('extracts imported together', () => {
     ['a way that is no road any more', undefined, withWay({ tags: { 'razed:highway': 'residential' } }), false],
     ['a road that has opened', withWay({ tags: { highway: 'construction' } }), undefined, true],
     ['a new bollard', undefined, BOLLARD, false],
-    ['a bollard taken away', BOLLARD, undefined, true],
+    ['a bollard replaced by a signal', BOLLARD, withNode({ tags: { highway: 'traffic_signals' } }), true],
     ['a new ban', undefined, BAN, false],
     ['a ban lifted', BAN, withTurn({ type: 'note' }), true],
   ])('take the newest version of %s, in any order', async (_, before, after, expected) => {
@@ -75,6 +75,14 @@ describe('extracts imported together', () => {
     ];
     const undated = [before, after].map((change) => writePbf(edition(undefined, change)));
     expect([await isOpen(dated), await isOpen(undated)]).toEqual([expected, expected]);
+  });
+
+  test('lose a bollard to a newer version with no tags, and nothing to a copy with neither', async () => {
+    expect(await isOpen([writePbf(edition(2)), writePbf(edition(1, BOLLARD))])).toBe(true);
+    const { nodes: bare, ways } = edition(undefined);
+    const skeleton = writeJson({ nodes: bare, ways: ways.map(({ id, refs }) => ({ id, refs })) });
+    const { report, route } = await importFiles([writePbf(edition(1, BOLLARD)), skeleton]);
+    expect([report.kept, route(a, d)]).toMatchObject([{ ways: 3, barriers: 1 }, 'no_route']);
   });
 
   test('take the newest position of a node, and the oldest date', async () => {
@@ -107,7 +115,19 @@ describe('a clip', () => {
   test.each([
     [{ bbox: [9.0015, 49.9, 9.0025, 50.005] }, {}],
     [{ polygon: around }, { locationsOnWays: true }],
-    [{ polygon: { type: 'FeatureCollection', features: [{ type: 'Feature', geometry: around }] }, threads: 2 }, {}],
+    [
+      {
+        polygon: {
+          type: 'FeatureCollection',
+          features: [around, { type: 'Point', coordinates: [9, 50] }].map((geometry) => ({
+            type: 'Feature',
+            geometry,
+          })),
+        },
+        threads: 2,
+      },
+      {},
+    ],
   ])('keeps roads as far as their first node outside it (%#)', async (options, pbf) => {
     const { report, route } = await importFiles([writePbf(extract, pbf)], options);
     expect(report.info.bbox).toEqual([b.lon, 50, d.lon, 50]);

@@ -1,5 +1,6 @@
 // Text is slow to parse and an extract is read more than once, so XML and JSON are rewritten as PBF blocks first.
 import { remember } from '../../../engine/remember.js';
+import { NODE_FILTER } from '../../rules/nodes.js';
 import type { Extract } from '../extract.js';
 import { damaged, ExtractFault, historyFile, truncated } from '../faults.js';
 import { UNVERSIONED } from '../osm.js';
@@ -21,6 +22,7 @@ class Converter implements TextSink {
   bytesSinceObject = 0;
   private writer = new BlockWriter();
   private previous?: TextObject;
+  private readonly nodesWithRules: TextObject[] = [];
   private readonly idByPlace = new Map<string, number>();
 
   constructor(private readonly scratch: ScratchFile) {}
@@ -35,15 +37,27 @@ class Converter implements TextSink {
     this.checkIsOnlyVersion(object);
     const { type, id, version, place, isDeleted } = object;
     // With nothing in it, a deleted object still takes the place of its copy in another extract.
-    if (isDeleted) this.writer.add({ type, id, version, tags: [], nodes: [], members: [], isDeleted });
+    if (isDeleted) this.writer.add({ type, id, version, tags: ['deleted', 'yes'], nodes: [], members: [], isDeleted });
     else if (type !== 'node' || place) {
       for (const node of object.nodes) node.id ??= this.idAt(JSON.stringify(node.place ?? null));
       this.writer.add(object);
+      if (place && version === UNVERSIONED && object.tags.some((key, at) => at % 2 === 0 && NODE_FILTER.selects(key)))
+        this.nodesWithRules.push(object);
     }
     if (this.writer.bytes > BLOCK_BYTES) this.flush();
   }
 
-  flush(): void {
+  /** A barrier or a signal must also hold on the ways that came without node ids. */
+  finish(): void {
+    for (const node of this.nodesWithRules) {
+      const id = this.idByPlace.get(JSON.stringify(node.place));
+      if (id !== undefined) this.writer.add({ ...node, id });
+      if (this.writer.bytes > BLOCK_BYTES) this.flush();
+    }
+    this.flush();
+  }
+
+  private flush(): void {
     const blob = this.writer.toBlob();
     this.blocks.push({ type: 'OSMData', start: this.scratch.length, length: blob.length });
     this.scratch.append(blob);
@@ -87,6 +101,6 @@ export async function convert(
   }
   decode();
   reader.end();
-  converter.flush();
+  converter.finish();
   return { blocks: converter.blocks, dataDate: converter.dataDate };
 }

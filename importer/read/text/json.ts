@@ -2,7 +2,7 @@
 import { JSONParser, TokenizerError, TokenParserError } from '@streamparser/json';
 import { z } from 'zod';
 import { ExtractFault, GIVE_AN_EXTRACT, truncated } from '../faults.js';
-import { type Member, MOST_ID, OBJECT_TYPES, UNVERSIONED } from '../osm.js';
+import { MOST_ID, OBJECT_TYPES, UNVERSIONED } from '../osm.js';
 import { checkRemark, deletedInHistory, type TextObject, type TextReader, type TextSink } from './objects.js';
 
 const id = z.int().min(-MOST_ID).max(MOST_ID);
@@ -19,6 +19,7 @@ const element = place.partial().extend({
   members: z.array(z.object({ type: z.enum(OBJECT_TYPES), ref: id, role: z.string().default('') })).optional(),
 });
 
+const OVERPASS_TYPES: unknown[] = ['area', 'count'];
 const PATHS = ['$.elements.*', '$.remark', '$.osm3s.timestamp_osm_base', '$.version', '$.type', '$.features.*'];
 
 function readElement(value: unknown, index: number): TextObject {
@@ -56,8 +57,7 @@ export class JsonReader implements TextReader {
       this.isOsm = true;
       if (key === 'remark' && typeof value === 'string') checkRemark(value);
       else if (key === 'timestamp_osm_base' && typeof value === 'string') sink.date(value);
-      // Overpass also lists areas and counts.
-      else if (typeof key === 'number' && OBJECT_TYPES.includes((Object(value) as Member).type))
+      else if (typeof key === 'number' && !OVERPASS_TYPES.includes((Object(value) as { type?: unknown }).type))
         sink.add(readElement(value, key));
     };
   }
