@@ -14,6 +14,7 @@ import {
   shareOf,
   type Stretch,
 } from '../map/stretch.js';
+import { likeliest, viterbi } from '../match/viterbi.js';
 
 export interface MatchOptions {
   radiusMeters: number;
@@ -97,17 +98,15 @@ export class LineMatcher {
   /** The roads between each position and the next, by the Viterbi algorithm. */
   private follow(positions: Position[]): (Stretch[] | undefined)[] {
     const { radiusMeters } = this.options;
-    let states: State[] = [];
-    positions.forEach((position, index) => {
+    const chain = viterbi<State>(0, positions.length, (states, index) => {
       const offRoad: State = { edge: NONE, share: 0, cost: radiusMeters };
-      const next = [offRoad, ...this.candidates(position, coursesAt(positions, index))];
-      if (index > 0) this.advance(states, next, positions[index - 1], position);
-      states = next;
+      const next = [offRoad, ...this.candidates(positions[index], coursesAt(positions, index))];
+      if (index > 0) this.advance(states, next, positions[index - 1], positions[index]);
+      return next;
     });
-    const links: (Stretch[] | undefined)[] = [];
-    for (let state = cheapest(states); state.previous; state = state.previous)
-      links.push(state.link?.slice(state.previous.isAcross ? 1 : 0, state.isAcross ? -1 : undefined));
-    return links.reverse();
+    return chain
+      .slice(1)
+      .map(({ link, isAcross }, before) => link?.slice(chain[before].isAcross ? 1 : 0, isAcross ? -1 : undefined));
   }
 
   private candidates(position: Position, { courses, areSure }: Courses): State[] {
@@ -142,7 +141,7 @@ export class LineMatcher {
     const straight = metersBetween(from, to);
     const longest = MOST_STRETCH * straight + radiusMeters;
     const reaches = new Map<Junction, Map<Junction, Reach>>();
-    const best = cheapest(states);
+    const best = likeliest(states);
     for (const state of next) {
       const emission = state.cost;
       state.previous = best;
@@ -224,8 +223,6 @@ export class LineMatcher {
     return run.filter((stretch, index) => (index > 0 && index < run.length - 1) || !isOvershoot(stretch));
   }
 }
-
-const cheapest = (states: State[]): State => states.reduce((a, b) => (b.cost < a.cost ? b : a));
 
 function coursesAt(positions: Position[], index: number): Courses {
   const around = positions.slice(Math.max(0, index - 1), index + 2);
