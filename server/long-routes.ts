@@ -1,18 +1,20 @@
 // The endpoints that are answered on worker threads.
-import type { Express } from 'express';
+import type { Express, Request, RequestHandler } from 'express';
+import type { LongQuery } from '../engine/queries/answers.js';
 import type { Router } from '../engine/router.js';
-import { bytesOf, unparsedJsonBody } from './body.js';
+import { bytesOf, rawBody, unparsedJsonBody } from './body.js';
+import { matchRequestFrom } from './match-request.js';
 import { allowOnly, sendJsonPieces } from './reply.js';
 
-const MEBIBYTES = { matrix: 32, tour: 4, isochrone: 4 } as const;
+const MEBIBYTES = { matrix: 32, tour: 4, isochrone: 4, match: 32 } as const;
 /** Stopping a job costs its worker the metrics that it has, so a short one is left to finish. */
 const GRACE_MS = 2000;
 
 export function addLongRoutes(app: Express, router: Router): void {
-  for (const query of ['matrix', 'tour', 'isochrone'] as const) {
+  const add = (query: LongQuery, body: RequestHandler, read: (request: Request) => object): void => {
     app
       .route(`/${query}`)
-      .post(unparsedJsonBody(MEBIBYTES[query]), async (request, response) => {
+      .post(body, async (request, response) => {
         const job = new AbortController();
         response.on('close', () => {
           if (!response.headersSent)
@@ -21,11 +23,13 @@ export function addLongRoutes(app: Express, router: Router): void {
             }, GRACE_MS).unref();
         });
         try {
-          sendJsonPieces(response, await router.inWorker(query, bytesOf(request), job.signal));
+          sendJsonPieces(response, await router.inWorker(query, read(request), job.signal));
         } catch (error) {
           if (!job.signal.aborted) throw error;
         }
       })
       .all(allowOnly('POST'));
-  }
+  };
+  for (const query of ['matrix', 'tour', 'isochrone'] as const) add(query, unparsedJsonBody(MEBIBYTES[query]), bytesOf);
+  add('match', rawBody(MEBIBYTES.match), (request) => matchRequestFrom(request, router.maps().maps.length > 1));
 }

@@ -1,4 +1,30 @@
-import type { Route } from '../queries/responses.js';
+import type { z } from 'zod';
+import type { Notice, Route, SnappedPoint } from '../queries/responses.js';
+import type { matchRequest } from './request.js';
 
-export type MatchRequest = object;
-export type Match = Route;
+export type MatchRequest = z.input<typeof matchRequest>;
+
+/** One unbroken drive of a trace that breaks. */
+export interface MatchPart extends Route {
+  confidence: number;
+  /** Indexes of the request's points. */
+  firstPoint: number;
+  lastPoint: number;
+}
+
+export interface BreakNotice {
+  code: 'trace_broken';
+  message: string;
+  /** Index of the first matched point after the break. */
+  point: number;
+}
+
+export interface Match extends Omit<Route, 'notices'> {
+  notices: (Notice | BreakNotice)[];
+  /** From 0 to 1: how well the roads explain the trace. */
+  confidence: number;
+  /** For each point of the request, its place on the route, or `null` if it was left out. */
+  fixes: (SnappedPoint | null)[];
+  /** Present when the trace breaks. */
+  parts?: MatchPart[];
+}
