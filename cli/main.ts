@@ -5,6 +5,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { messageOf } from '../engine/errors.js';
 import { addClosureCommands, withClosureFile } from './closure-commands.js';
 import type { ImportFlags } from './import.js';
+import { addMatchCommand } from './match-command.js';
 import { printError } from './print.js';
 import { withConfigFile, withQueryFlags, withRouteFlags } from './query-flags.js';
 import type { QueryFlags } from './query.js';
@@ -90,6 +91,7 @@ withQueryFlags(program.command('isochrone'))
     await (await import('./isochrone.js')).runIsochrone(map, point, { ...flags, json: undefined });
   });
 
+addMatchCommand(program);
 addSheetCommands(program);
 addClosureCommands(program);
 

@@ -32,6 +32,7 @@ export function addSheetCommands(program: Command): void {
   withRouteFlags(command('tour', 'put the stops in a spreadsheet in driving order', 'csv, json, geojson or gpx'))
     .argument('<stops.csv>', 'one stop a row, with "lat" and "lon" columns; the first is the start')
     .option('--no-round-trip', 'end at the last row instead of returning to the first')
+    .option('--free <start or end>', 'with --no-round-trip, start or end at whichever row is best')
     .action(async (map: string, file: string, flags: TourFlags) => {
       await (await import('./tour.js')).runTour(map, file, flags);
     });

@@ -10,14 +10,15 @@ import { createClosures } from './closures/closures.js';
 import type { MapInfo } from './map/format.js';
 import { isMapFile } from './map/map-file.js';
 import type { Match, MatchRequest } from './match/api.js';
+import { withGpxRead } from './match/gpx.js';
 import { answerOsrm } from './osrm/answer.js';
 import type { OsrmQuery } from './osrm/api.js';
-import { AS_OBJECT, LONG_QUERIES, type LongQuery, routeAsJson } from './queries/answers.js';
+import { AS_OBJECT, LONG_QUERIES, type LongQuery, readRequest, routeAsJson } from './queries/answers.js';
 import { callback, fields, filePath, oneOf, oneOrMore } from './queries/fields.js';
 import type { Engine } from './queries/query.js';
 import type { IsochroneRequest, MatrixRequest, NearestRequest, RouteRequest, TourRequest } from './queries/requests.js';
 import type { Isochrone, Matrix, Nearest, Route, Tour } from './queries/responses.js';
-import { parseRequest, validate } from './queries/validate.js';
+import { validate } from './queries/validate.js';
 import { nameVehicles, type VehicleRequest, vehiclesByName } from './queries/vehicle-request.js';
 import type { Speeds } from './speeds/api.js';
 
@@ -53,8 +54,13 @@ export interface Router {
   tour(request: TourRequest): Tour;
   isochrone(request: IsochroneRequest): Isochrone;
   match(request: MatchRequest): Match;
-  /** Answers on another thread, with UTF-8 JSON in pieces. The request may be UTF-8 JSON too. */
-  inWorker(query: LongQuery, request: object | Uint8Array, signal?: AbortSignal): Promise<Uint8Array[]>;
+  /** Answers on another thread, with UTF-8 JSON in pieces. The request may be UTF-8 JSON too. `language` is for one that names none. */
+  inWorker(
+    query: LongQuery,
+    request: object | Uint8Array,
+    signal?: AbortSignal,
+    language?: string,
+  ): Promise<Uint8Array[]>;
   nearest(request: NearestRequest): Nearest;
   /** What the server's OSRM paths call. Programs use those paths. */
   readonly osrm: {
@@ -139,14 +145,14 @@ function routerOn(atlas: Atlas): Router {
     matrix: upToDate(AS_OBJECT.matrix),
     tour: upToDate(AS_OBJECT.tour),
     isochrone: upToDate(AS_OBJECT.isochrone),
-    match: upToDate(AS_OBJECT.match),
+    match: (request) => upToDate(AS_OBJECT.match)(withGpxRead(request)),
     nearest: upToDate(AS_OBJECT.nearest),
-    async inWorker(query, request, signal) {
+    async inWorker(query, request, signal, language) {
       atlas.closed.throwIfAborted();
       const { maps } = atlas;
       // With one map there is nothing to choose, and the parsing too is left to the worker.
-      const known = request instanceof Uint8Array ? maps.length > 1 && parseRequest(request) : request;
-      return pickMap(maps, known).inWorker(validate(longQuery, query), request, signal);
+      const known = maps.length > 1 && readRequest(request);
+      return pickMap(maps, known).inWorker({ query: validate(longQuery, query), request, language }, signal);
     },
     osrm: {
       answer(query) {
@@ -156,7 +162,8 @@ function routerOn(atlas: Atlas): Router {
       async inWorker(query, signal) {
         const map = pickMap(atlas.maps, query.request);
         const needsNodes = 'steps' in query.shape && query.shape.annotations.includes('nodes');
-        return map.inWorker('osrm', query, signal, needsNodes ? { pointNode: map.engine.map.pointNode } : undefined);
+        const columns = needsNodes ? { pointNode: map.engine.map.pointNode } : undefined;
+        return map.inWorker({ query: 'osrm', request: query, columns }, signal);
       },
     },
     prepare() {

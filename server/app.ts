@@ -1,8 +1,9 @@
 import express, { type ErrorRequestHandler, type Express } from 'express';
 import type { NearestRequest, RouteRequest } from '../engine/queries/requests.js';
+import { withLanguage } from '../engine/queries/validate.js';
 import type { Router } from '../engine/router.js';
 import { jsonBody } from './body.js';
-import { inLanguageOf } from './language.js';
+import { acceptedLanguage } from './language.js';
 import { addLiveRoutes } from './live-routes.js';
 import { addLongRoutes } from './long-routes.js';
 import { addOsrmRoutes } from './osrm/routes.js';
@@ -27,11 +28,19 @@ export function createApp(router: Router, access: WriteAccess): Express {
     .get((request, response) => {
       sendJsonBytes(
         response,
-        router.routeJson(inLanguageOf(request, response, routeRequestFrom(parametersOf(request.url))) as RouteRequest),
+        router.routeJson(
+          withLanguage(
+            routeRequestFrom(parametersOf(request.url)),
+            acceptedLanguage(request, response),
+          ) as RouteRequest,
+        ),
       );
     })
     .post(jsonBody(ROUTE_MEBIBYTES), (request, response) => {
-      sendJsonBytes(response, router.routeJson(inLanguageOf(request, response, request.body) as RouteRequest));
+      sendJsonBytes(
+        response,
+        router.routeJson(withLanguage(request.body, acceptedLanguage(request, response)) as RouteRequest),
+      );
     })
     .all(allowOnly('GET, POST'));
 
@@ -65,7 +74,7 @@ export function createApp(router: Router, access: WriteAccess): Express {
     sendProblem(
       response,
       'not_found',
-      'There is nothing at this path. Use /route, /matrix, /tour, /isochrone, /nearest, /closures, /speeds, /maps or /health.',
+      'There is nothing at this path. Use /route, /matrix, /tour, /isochrone, /match, /nearest, /closures, /speeds, /maps or /health.',
     );
   });
   app.use(onError);

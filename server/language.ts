@@ -6,10 +6,3 @@ export function acceptedLanguage({ headers }: IncomingMessage, response: ServerR
   if (accepted !== undefined) response.setHeader('Vary', 'Accept-Language');
   return accepted?.slice(0, MAX_LANGUAGE_LENGTH);
 }
-
-/** A query that names no language takes that of the Accept-Language header. */
-export function inLanguageOf(request: IncomingMessage, response: ServerResponse, query: unknown): unknown {
-  const language = acceptedLanguage(request, response);
-  const isObject = typeof query === 'object' && query !== null && !Array.isArray(query);
-  return language !== undefined && isObject ? { language, ...query } : query;
-}

@@ -150,7 +150,7 @@ describe('errors are problem documents that say what to change', () => {
   });
 
   test('a URL over the limit is too_large', async () => {
-    expect((await ask(`${TRIP}${'&via=60.167,24.95'.repeat(3900)}`)).body).toMatchObject({
+    expect((await ask(`${TRIP}${'&via=60.167,24.95'.repeat(62_000)}`)).body).toMatchObject({
       status: 413,
       code: 'too_large',
     });

@@ -25,14 +25,9 @@ export class OpenMap {
     this.engine = openEngine(file, vehicles, background);
   }
 
-  async inWorker(
-    query: Job['query'],
-    request: unknown,
-    signal?: AbortSignal,
-    columns?: Job['columns'],
-  ): Promise<Uint8Array[]> {
+  async inWorker(work: Omit<Job, 'traffic'>, signal?: AbortSignal): Promise<Uint8Array[]> {
     const job = (this.pool ??= this.startPool()).then((threads) =>
-      threads.run({ query, request, columns, traffic: this.engine.searches.traffic }, signal),
+      threads.run({ ...work, traffic: this.engine.searches.traffic }, signal),
     );
     this.jobs.add(job);
     return job.finally(() => this.jobs.delete(job));

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Notice, Route, SnappedPoint } from '../queries/responses.js';
+import type { Route, SnappedPoint } from '../queries/responses.js';
 import type { matchRequest } from './request.js';
 
 export type MatchRequest = z.input<typeof matchRequest>;
@@ -12,15 +12,7 @@ export interface MatchPart extends Route {
   lastPoint: number;
 }
 
-export interface BreakNotice {
-  code: 'trace_broken';
-  message: string;
-  /** Index of the first matched point after the break. */
-  point: number;
-}
-
-export interface Match extends Omit<Route, 'notices'> {
-  notices: (Notice | BreakNotice)[];
+export interface Match extends Route {
   /** From 0 to 1: how well the roads explain the trace. */
   confidence: number;
   /** For each point of the request, its place on the route, or `null` if it was left out. */

@@ -3,15 +3,14 @@ import { MilepostError } from '../errors.js';
 import { toPosition } from '../geo.js';
 import { offMap } from '../queries/off-map.js';
 import type { Engine } from '../queries/query.js';
-import { snappedPoint } from '../queries/responses.js';
+import { type Notice, snappedPoint } from '../queries/responses.js';
 import { type Plan, wholeRoute } from '../queries/route.js';
 import type { Snapper } from '../queries/snap.js';
 import { validate } from '../queries/validate.js';
-import type { BreakNotice, Match } from './api.js';
+import type { Match } from './api.js';
 import { chainsThrough } from './chains.js';
 import { confidenceOf } from './confidence.js';
 import { readFixes, splitAtGaps } from './fixes.js';
-import { withGpxRead } from './gpx.js';
 import { placeFixes } from './placing.js';
 import { type MatchOptions, matchRequest, type TracePoint } from './request.js';
 import { sightingsOf } from './sightings.js';
@@ -28,7 +27,7 @@ export interface Matching extends Plan {
 
 type Trace = MatchOptions & { points: TracePoint[] };
 
-const readTrace = (request: unknown): Trace => validate(matchRequest, withGpxRead(request)) as Trace;
+const readTrace = (request: unknown): Trace => validate(matchRequest, request) as Trace;
 const inHundredths = (share: number): number => Math.round(100 * share) / 100;
 
 function noMatch(snapper: Snapper, { points, units }: Trace): MilepostError {
@@ -70,7 +69,7 @@ export function planMatch(engine: Engine, request: unknown): Matching[] {
   return matchTrace(engine, readTrace(request));
 }
 
-function breakNotice({ fixes: before }: Matching, { fixes: [point] }: Matching): BreakNotice {
+function breakNotice({ fixes: before }: Matching, { fixes: [point] }: Matching): Notice {
   const between = `between points ${before[before.length - 1] + 1} and ${point + 1}`;
   return { code: 'trace_broken', message: `The trace breaks ${between}. The way between them is not counted.`, point };
 }

@@ -1,4 +1,5 @@
 // Each kind of request, from its validation to its reply: as an object, and as UTF-8 JSON.
+import { withGpxRead } from '../match/gpx.js';
 import { findMatch } from '../match/match.js';
 import { findIsochrone } from './isochrone.js';
 import { Line } from './line.js';
@@ -11,7 +12,7 @@ import type { Route } from './responses.js';
 import { routeJson } from './route-json.js';
 import { describeRoute, planRoute } from './route.js';
 import { planTour } from './tour.js';
-import { validate } from './validate.js';
+import { parseRequest, validate } from './validate.js';
 
 type Answer<Reply> = (engine: Engine, request: unknown) => Reply;
 
@@ -58,3 +59,8 @@ export const LONG_QUERIES = {
 } satisfies Record<string, Answer<Uint8Array[]>>;
 
 export type LongQuery = keyof typeof LONG_QUERIES;
+
+/** A long query's request, which may be UTF-8 JSON, with its points in plain view. */
+export function readRequest(request: unknown): unknown {
+  return withGpxRead(request instanceof Uint8Array ? parseRequest(request) : request);
+}

@@ -91,7 +91,15 @@ export interface Leg extends Extent {
 }
 
 export interface Notice {
-  code: 'point_moved' | 'approximate' | 'diverted' | 'route_kept' | 'rerouted' | 'heading_ignored' | 'rules_change';
+  code:
+    | 'point_moved'
+    | 'approximate'
+    | 'diverted'
+    | 'route_kept'
+    | 'rerouted'
+    | 'heading_ignored'
+    | 'rules_change'
+    | 'trace_broken';
   message: string;
   /** Index of the point that it is about. */
   point?: number;

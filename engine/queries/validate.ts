@@ -45,3 +45,9 @@ export function parseRequest(json: Uint8Array): unknown {
     throw new MilepostError('invalid_request', `The body cannot be read as JSON: ${messageOf(error)}.`);
   }
 }
+
+/** Gives a request that names no language this one. */
+export function withLanguage(request: unknown, language: string | undefined): unknown {
+  const isObject = typeof request === 'object' && request !== null && !Array.isArray(request);
+  return language !== undefined && isObject ? { language, ...request } : request;
+}

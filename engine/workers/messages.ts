@@ -17,5 +17,7 @@ export interface Job {
   columns?: Partial<Columns>;
   /** Or its UTF-8 JSON, which the worker then parses. */
   request: unknown;
+  /** For a request that names none. */
+  language?: string;
   traffic: Traffic | undefined;
 }

@@ -8,8 +8,8 @@ import type { Columns } from '../map/format.js';
 import { type OpenEngine, openEngine } from '../open-engine.js';
 import { answerOsrm } from '../osrm/answer.js';
 import type { OsrmQuery } from '../osrm/api.js';
-import { LONG_QUERIES } from '../queries/answers.js';
-import { parseRequest } from '../queries/validate.js';
+import { LONG_QUERIES, readRequest } from '../queries/answers.js';
+import { withLanguage } from '../queries/validate.js';
 import { asFailure, type Outcome } from './failure.js';
 import type { Job, Setup } from './messages.js';
 
@@ -30,10 +30,10 @@ function open(): [OpenEngine, ClosureState] {
   return [engine, state];
 }
 
-export default function answer({ query, request, columns, traffic }: Job): unknown {
+export default function answer({ query, request, columns, language, traffic }: Job): unknown {
   Object.assign(setup.columns, columns);
   try {
-    const parsed = request instanceof Uint8Array ? parseRequest(request) : request;
+    const parsed = withLanguage(readRequest(request), language);
     mapNamedIn(parsed, [setup]);
     const [engine, state] = (opened ??= open());
     // Every write that was acknowledged before this job was sent is in the file by now.

@@ -1,0 +1,3 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({ test: { include: ['test/**/*.browser.ts'], testTimeout: 60_000, hookTimeout: 60_000 } });
