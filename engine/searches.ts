@@ -4,13 +4,14 @@ import type { CostModel } from './cost/cost-model.js';
 import type { LiveCosts } from './cost/live-costs.js';
 import { Models, SharedModel, suffixOf, type Traffic } from './cost/models.js';
 import { type LiveMetric, SPARE_AFTER_MS, SPARE_BEFORE_MS } from './hierarchy/live-metric.js';
-import { LiveSearch, type Scratch } from './hierarchy/live-search.js';
+import { liveBelow, LiveSearch, type Scratch } from './hierarchy/live-search.js';
 import { type Floor, Metrics } from './hierarchy/metrics.js';
 import { VEHICLE_TYPES } from './map/facts.js';
 import type { RoadMap } from './map/road-map.js';
 import { AStar, NO_BOUND } from './search/astar.js';
 import { BackwardSearch } from './search/backward.js';
 import { haversineBound } from './search/haversine-bound.js';
+import type { Visitor } from './search/labels.js';
 import type { Algorithm, Outcome, Problem, Search } from './search/search.js';
 
 /** Costs, at departures within one half hour, earn a metric once A* has spent as long on them as one takes: about this many vertices for each turn. */
@@ -84,6 +85,16 @@ export class Searches implements Scratch {
         ? this.aStar.search(problem, NO_BOUND, algorithm)
         : this.aStar.search(problem, haversineBound(problem, heuristicWeight), 'astar');
     };
+  }
+
+  /** A metric that is ready, and a lower bound for every path below the problem's ceiling. */
+  metricBelow(problem: Problem): LiveMetric | undefined {
+    return liveBelow(problem, this.liveFor(problem, shared(problem.costs.base), 'auto'));
+  }
+
+  /** Grows A*'s tree over all that a path below the ceiling may pass. The work counts toward earning a metric. */
+  explore(problem: Problem, visit: Visitor): void {
+    this.withHierarchy(problem, 'auto', visit);
   }
 
   /** Waits for a metric with exactly these costs, as they are at departure. It is good until the next search. */
@@ -165,7 +176,7 @@ export class Searches implements Scratch {
     return live?.follow(slot ?? now);
   }
 
-  private withHierarchy(problem: Problem, algorithm: Algorithm | 'auto'): Outcome {
+  private withHierarchy(problem: Problem, algorithm: Algorithm | 'auto', explorer?: Visitor): Outcome {
     const model = shared(problem.costs.base);
     const live = this.liveFor(problem, model, algorithm);
     this.background.repay();
@@ -180,7 +191,9 @@ export class Searches implements Scratch {
     };
     const started = performance.now();
     const { liveSearch } = this;
-    const outcome = liveSearch[algorithm === 'astar-hierarchy' ? 'bounded' : 'direct'](problem, { live, floor });
+    const outcome = explorer
+      ? liveSearch.explore(problem, { live, floor }, explorer)
+      : liveSearch[algorithm === 'astar-hierarchy' ? 'bounded' : 'direct'](problem, { live, floor });
     if (!live) model.effort += outcome.settled;
     // Time lost for want of weights is spent on them next, so they catch up even if the event loop never turns.
     const wasSlowed = outcome.algorithm === 'astar' || (outcome.algorithm !== 'hierarchy' && live?.isSettled === false);

@@ -3,6 +3,7 @@ import type { RoadMap } from '../map/road-map.js';
 import type { AStar, Bound } from '../search/astar.js';
 import type { BackwardSearch } from '../search/backward.js';
 import { haversineBound } from '../search/haversine-bound.js';
+import type { Visitor } from '../search/labels.js';
 import { findPerimeter, type Perimeter } from '../search/perimeter.js';
 import {
   floorTerminals,
@@ -34,6 +35,15 @@ export interface Weights {
 export interface Scratch {
   aStar: AStar;
   backward: BackwardSearch;
+}
+
+export function terminalsUnder({ costs }: LiveMetric, { targets }: Problem): Terminal[] {
+  return targets.map((target) => ({ vertex: target.vertex, cost: targetCost(costs, target, 0) }));
+}
+
+/** The metric, if it is a lower bound for every path below the problem's ceiling. */
+export function liveBelow(problem: Problem, live: LiveMetric | undefined): LiveMetric | undefined {
+  return live?.isSettled && live.isBoundFor(problem, problem.ceiling) ? live : undefined;
 }
 
 /** Exact searches with whatever weights there are, however far they fall short of the true costs. */
@@ -72,17 +82,29 @@ export class LiveSearch {
     }
   }
 
+  /** Settles each vertex that a path below the ceiling may pass, and leaves the tree in A*'s labels. */
+  explore(problem: Problem, weights: Weights, visit: Visitor): Outcome {
+    const live = liveBelow(problem, weights.live);
+    const weight = live?.metric?.weight ?? weights.floor();
+    const terminals = live ? terminalsUnder(live, problem) : floorTerminals(problem);
+    const bound = weight ? this.bound.toward(terminals, weight) : haversineBound(problem, 1);
+    return this.scratch.aStar.search({ ...problem, targets: [] }, bound, weight ? 'astar-hierarchy' : 'astar', visit);
+  }
+
+  private get bound(): HierarchyBound {
+    return (this.lazyBound ??= new HierarchyBound(this.map.hierarchy));
+  }
+
   /** With the metric as the bound if that holds for the trip, and otherwise with the floor. */
   private attempt(problem: Problem, weights: Weights, perimeter?: Perimeter): Outcome {
     const { aStar } = this.scratch;
     const { live } = weights;
     const search = (terminals: Terminal[], weight: Int32Array): Outcome => {
-      const hierarchy = (this.lazyBound ??= new HierarchyBound(this.map.hierarchy));
-      const bound: Bound = hierarchy.toward(perimeter?.entrances ?? terminals, weight);
+      const bound: Bound = this.bound.toward(perimeter?.entrances ?? terminals, weight);
       return aStar.search(problem, perimeter?.complete(bound) ?? bound, 'astar-hierarchy');
     };
     if (live?.metric && live.isSettled && live.isBoundFor(problem, 0)) {
-      const outcome = search(this.terminals(problem, live), live.metric.weight);
+      const outcome = search(terminalsUnder(live, problem), live.metric.weight);
       if (outcome.gaveUp || live.isBoundFor(problem, outcome.path?.cost ?? problem.ceiling)) return outcome;
     }
     const floor = weights.floor();
@@ -93,7 +115,7 @@ export class LiveSearch {
   /** A lower bound's best path is the true best if it really costs what the bound says. */
   private certain(problem: Problem, { live }: Weights): Outcome | undefined {
     if (!live?.metric || !live.isBoundFor(problem, 0)) return undefined;
-    const terminals = this.terminals(problem, live);
+    const terminals = terminalsUnder(live, problem);
     const outcome: Outcome = terminals.every(({ cost }) => cost === INFINITE)
       ? { path: undefined, settled: 0, algorithm: 'hierarchy' }
       : this.query.search(problem, terminals, live.metric);
@@ -104,9 +126,5 @@ export class LiveSearch {
       (live.isSettled && surelyCostsAsUnder(live.costs, problem, path)) ||
       retrace(problem, path).cost === path.cost;
     return isTrue ? outcome : undefined;
-  }
-
-  private terminals({ targets }: Problem, { costs }: LiveMetric): Terminal[] {
-    return targets.map((target) => ({ vertex: target.vertex, cost: targetCost(costs, target, 0) }));
   }
 }

@@ -8,7 +8,7 @@ import { downRow, upRow } from './shape.js';
 import { ancestorsOf, UpwardSearch } from './upward-search.js';
 
 /** Expands arcs into turns. The arcs are a stack, with the first to be driven on top. */
-function unpack(stack: number[], { parts }: Metric, scratch: Int32Array): Turn[] {
+export function unpack(stack: number[], { parts }: Metric, scratch: Int32Array): Turn[] {
   let count = 0;
   for (let top = stack.length; top > 0;) {
     let arc = stack[--top];

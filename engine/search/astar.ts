@@ -20,8 +20,9 @@ export const NO_BOUND: Bound = () => 0;
  * that is shut when the cheapest path gets to it is shut to every costlier one.
  */
 export class AStar {
-  private readonly labels: Labels;
-  private readonly elapsed: Float64Array;
+  readonly labels: Labels;
+  /** By settled vertex, where the costs are timed or there is a visitor. */
+  readonly elapsed: Float64Array;
   private readonly isTarget: Uint8Array;
   /** The cheapest path to a vertex that found its road shut. */
   private readonly refused = new Map<Vertex, number>();
@@ -90,7 +91,8 @@ export class AStar {
     if (cost < INFINITE && labels.improve(vertex, cost, from, turn)) labels.queue.push(vertex, cost + bound(vertex));
   }
 
-  private pathTo(end: Vertex, cost: number, target: number): Path {
+  /** `end` must be settled. */
+  pathTo(end: Vertex, cost: number, target: number): Path {
     const { parent, parentTurn } = this.labels;
     const turns: Turn[] = [];
     let source = end;

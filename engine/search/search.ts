@@ -98,16 +98,25 @@ export function surelyCostsAsUnder(other: LiveCosts, { costs, sources, targets }
   return turn === NONE || agrees(tail, turn, share);
 }
 
-/** Drives a path under the problem's costs: what it really costs, and when it gets to its target's vertex. */
-export function retrace({ costs, sources, targets }: Problem, path: Path): { cost: number; elapsed: number } {
+/**
+ * Drives a path under the problem's costs: what it really costs, and when it gets to its target's vertex.
+ * `passed` is given the cost and time at the end of each vertex.
+ */
+export function retrace(
+  { costs, sources, targets }: Problem,
+  path: Path,
+  passed?: Source[],
+): { cost: number; elapsed: number } {
   const { turnHead } = costs.graph.turns;
   const { isTimed } = costs;
   let { vertex, cost, elapsed } = sources[cheapestAt(sources, path.source)];
+  passed?.push({ vertex, cost, elapsed });
   for (const turn of path.turns) {
     const step = costs.turnCost(vertex, turn, 1, elapsed);
     cost += step;
     vertex = turnHead[turn];
     if (isTimed) elapsed += costs.stepDurationMs(turn, step, elapsed);
+    passed?.push({ vertex, cost, elapsed });
   }
   return { cost: Math.min(cost + targetCost(costs, targets[path.target], elapsed), INFINITE), elapsed };
 }
