@@ -14,12 +14,25 @@ import { benchCommandLine, benchLibrary } from './library.js';
 import { benchBatch, benchMatrices } from './matrices.js';
 import { Osrm } from './peers/osrm.js';
 import { Valhalla } from './peers/valhalla.js';
+import { benchProtocol } from './protocol.js';
 import { benchSwaps } from './swaps.js';
 import { printHeading } from './table.js';
 import { Trips } from './trips.js';
 import { benchTrucks } from './trucks.js';
 
-const PARTS = ['import', 'http', 'swaps', 'closures', 'matrices', 'trucks', 'batch', 'library', 'cli', 'astar'];
+const PARTS = [
+  'import',
+  'http',
+  'protocol',
+  'swaps',
+  'closures',
+  'matrices',
+  'trucks',
+  'batch',
+  'library',
+  'cli',
+  'astar',
+];
 
 const program = new Command('npm run bench --')
   .argument('<extracts...>', '.osm.pbf files')
@@ -42,6 +55,7 @@ async function benchExtract(extract: string, workFolder: string): Promise<void> 
   router.prepare();
   const roadMap = new RoadMap(new MapFile(map));
   if (only.includes('http')) await benchHttp(map, router, new Trips(roadMap), osrm);
+  if (only.includes('protocol')) await benchProtocol(map, router, new Trips(roadMap), osrm);
   if (only.includes('swaps')) await benchSwaps(map, router, new Trips(roadMap));
   if (only.includes('closures')) await benchClosures(map, new Trips(roadMap), osrm);
   if (only.includes('matrices')) await benchMatrices(map, router, new Trips(roadMap), osrm);

@@ -25,12 +25,13 @@ const JSON_TYPE = 'application/json; charset=utf-8';
 const BYTES_PER_TURN = 1 << 20;
 
 /** Goes past `response.json`, which would work out the same headers again for every reply. */
-function send(response: ServerResponse, status: number, type: string, body: Uint8Array): void {
-  response.writeHead(status, ['Content-Type', type, 'Content-Length', String(body.length)]).end(body);
+function send(response: ServerResponse, status: number, type: string, body: Uint8Array, headers: string[] = []): void {
+  response.writeHead(status, ['Content-Type', type, 'Content-Length', String(body.length), ...headers]).end(body);
 }
 
-export function sendJsonBytes(response: ServerResponse, body: Uint8Array, status = 200): void {
-  send(response, status, JSON_TYPE, body);
+/** `headers` are names and values, alternating. Given here, they cost less than with `setHeader`. */
+export function sendJsonBytes(response: ServerResponse, body: Uint8Array, status = 200, headers?: string[]): void {
+  send(response, status, JSON_TYPE, body, headers);
 }
 
 export function sendJsonPieces(response: ServerResponse, pieces: Uint8Array[]): void {

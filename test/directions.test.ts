@@ -159,7 +159,7 @@ describe('a driver is told', () => {
         cde: named('Side', { highway: 'primary' }),
         bxd: { highway: 'primary_link', name: '', ...ONEWAY },
       },
-      { scale: 10 },
+      { scale: 10, turns: [['no_right_turn', 'abc', 'c', 'cde']] },
     );
     expect(told(map, 'ae')).toEqual(['Turn right onto Side']);
   });
@@ -167,13 +167,15 @@ describe('a driver is told', () => {
   test('of a ferry, once, and of the road after it', async () => {
     const ferry = { route: 'ferry', motorcar: 'yes' };
     const map = await draw('a---b---c---d---e', { 'ab de': {}, 'bc cd': ferry });
-    expect(told(map, 'ae')).toEqual(['Take the ferry bc', 'Continue onto de']);
+    expect(told(map, 'ae')).toEqual(['Take the ferry bc', 'Continue straight onto de']);
     expect(stepsOf(map, 'ae').map(({ mode }) => mode)).toEqual(['driving', 'ferry', 'driving', 'driving']);
   });
 
   test('of a U-turn, and on which side each stop lies', async () => {
     const map = await draw('a---p---q---b\n    x   y', 'ab', { scale: 10 });
-    const instructions = stepsOf(map, 'ayx', { turnAtStops: false }).map(({ instruction }) => instruction);
+    const instructions = stepsOf(map, '', {
+      points: [map.places.a, { ...map.places.y, heading: 90 }, map.places.x],
+    }).map(({ instruction }) => instruction);
     expect(instructions).toEqual([
       'Head east on ab',
       'You have arrived at your 1st destination, on the right',

@@ -140,8 +140,10 @@ class Junction {
   }
 }
 
-/** Undefined where the road merely goes on. Roundabouts, ferries and changes of name are not its concern. */
-export function classify(map: RoadMap, crossing: Crossing): Move | undefined {
+/** Null where the road merely goes on. Roundabouts, ferries and changes of name are not its concern. */
+export function classify(map: RoadMap, crossing: Crossing): Move | null {
   if (crossing.taken === crossing.back) return { type: 'continue', modifier: 'uturn' };
-  return crossing.others.length === 0 ? undefined : new Junction(map, crossing).classify();
+  if (crossing.move === undefined)
+    crossing.move = crossing.others.length === 0 ? null : (new Junction(map, crossing).classify() ?? null);
+  return crossing.move;
 }

@@ -36,6 +36,7 @@ function combined(map: RoadMap, parts: Part[], first: Maneuver, second: Maneuver
     const facts = map.graph.factsOf(roadOf(edge));
     return facts.link && facts.class !== 'motorway' && facts.class !== 'trunk';
   });
+  const isSameSide = degreesOf(first) < 0 === degreesOf(second) < 0;
   const sweep = degreesBetween(first.bearingBefore, second.bearingAfter);
   if ((isNear || isSlipRoad) && isOnward && Math.abs(isSlipRoad ? sweep : degrees) > U_TURN_DEGREES)
     return [{ ...whole, type: 'continue', modifier: 'uturn' }];
@@ -44,7 +45,7 @@ function combined(map: RoadMap, parts: Part[], first: Maneuver, second: Maneuver
   const keepsSide =
     first.modifier === 'straight' ||
     (first.modifier?.endsWith('left') === sweep < 0 && Math.abs(sweep) < U_TURN_DEGREES);
-  if (isSlipRoad && keepsSide && second.type !== 'fork' && (isNear || isSlight(second)))
+  if (isSlipRoad && keepsSide && second.type !== 'fork' && (isNear || isSlight(second) || isSameSide))
     return Math.abs(sweep) > SLIGHT_DEGREES ? [{ ...whole, type, modifier: modifierOf(sweep) }] : [whole];
   if (!isNear) return undefined;
   if (second.type === 'new name')
@@ -53,7 +54,6 @@ function combined(map: RoadMap, parts: Part[], first: Maneuver, second: Maneuver
         ? { ...whole, modifier: modifierOf(sweep) }
         : whole,
     ];
-  const isSameSide = degreesOf(first) < 0 === degreesOf(second) < 0;
   const isOneTurn = isSameSide
     ? isSlight(first) || isSlight(second)
     : meters < STAGGER_METERS || first.modifier === 'straight';

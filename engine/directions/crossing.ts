@@ -1,7 +1,9 @@
 // A junction as a driver sees it on coming along one road.
 import type { Label, RoadClass, RoadFacts } from '../map/facts.js';
-import { type Edge, NONE, reverseOf, roadOf } from '../map/ids.js';
+import { type Edge, NONE, reverseOf, roadOf, type Turn } from '../map/ids.js';
 import type { RoadMap } from '../map/road-map.js';
+import { remember } from '../remember.js';
+import type { Move } from './classify.js';
 import type { Part } from './course.js';
 
 export interface Branch {
@@ -22,6 +24,10 @@ export interface Crossing {
   taken: Branch;
   /** All the rest. */
   others: Branch[];
+  /** What `classify` has made of it. */
+  move?: Move | null;
+  /** In OSRM's protocol, for the cost model of that name. */
+  written?: { model: string; json: string };
 }
 
 const RANKS: Record<RoadClass, number> = {
@@ -60,8 +66,7 @@ export function isSameRoad(a: Label, b: Label): boolean {
   return a.name && b.name ? a.name === b.name : sharesRef(a, b);
 }
 
-/** `bearingBefore` stands in for the course of a road that has no length. */
-export function crossingOf(map: RoadMap, before: Part, after: Part, bearingBefore: number): Crossing {
+function look(map: RoadMap, before: Part, after: Part, bearingBefore: number): Crossing {
   const { graph } = map;
   const { firstExit, exitEdge, edgeTail } = graph.roads;
   const { firstTurn, turnHead, vertexEdge } = graph.turns;
@@ -80,7 +85,7 @@ export function crossingOf(map: RoadMap, before: Part, after: Part, bearingBefor
   const back = branchFor(backEdge, after.edge === backEdge, opposite(bearingBefore));
   const course = opposite(back.bearing);
   back.degrees = -180;
-  const crossing: Crossing = { back, taken: back, others: [] };
+  const crossing: Crossing = { back, taken: back, others: [], move: undefined, written: undefined };
   // A vehicle may turn round at a stop, where there is no junction.
   if (before.to < 1) return crossing;
   const junction = edgeTail[backEdge];
@@ -92,5 +97,20 @@ export function crossingOf(map: RoadMap, before: Part, after: Part, bearingBefor
     if (edge === after.edge) crossing.taken = branch;
     else crossing.others.push(branch);
   }
+  return crossing;
+}
+
+/** Most routes pass the same few thousand junctions, and this many take about 20 MB. */
+const MOST_REMEMBERED = 30_000;
+const knownByMap = new WeakMap<RoadMap, Map<Turn, Crossing>>();
+
+/** `bearingBefore` stands in for the course of a road that has no length. */
+export function crossingOf(map: RoadMap, before: Part, after: Part, bearingBefore: number): Crossing {
+  const known = remember(knownByMap, map, () => new Map());
+  const found = known.get(after.turn);
+  if (found) return found;
+  const crossing = look(map, before, after, bearingBefore);
+  if (known.size === MOST_REMEMBERED) known.clear();
+  if (after.turn !== NONE && map.graph.bearingOf(crossing.back.edge) !== NONE) known.set(after.turn, crossing);
   return crossing;
 }

@@ -13,6 +13,9 @@ import { tableJson } from './table.js';
 
 type Of<Service> = Extract<OsrmQuery, { service: Service }>;
 
+/** The protocol's clients expect an answer as quick as OSRM's one-pass heuristic gives. /tour searches for longer. */
+const TRIP_EFFORT = 0.025;
+
 const listJson = ({ withWaypoints }: WaypointShape, name: string, items: () => string[]): string =>
   withWaypoints ? `,"${name}":[${items().join()}]` : '';
 
@@ -36,7 +39,7 @@ function nearest(engine: Engine, { request, shape, avoid }: Of<'nearest'>): stri
 
 /** A tour starts at its first point. Where the protocol wants another round, the same stops are driven in that order. */
 function roundOf(engine: Engine, options: TourOptions, { returns }: TripShape): Plan & { order: number[] } {
-  const tour = planTour(engine, options);
+  const tour = planTour(engine, options, TRIP_EFFORT);
   if (!returns) return tour;
   const after = tour.order.indexOf(options.points.length - 1) + 1;
   const order = [...tour.order.slice(after), ...tour.order.slice(0, after)];

@@ -33,11 +33,16 @@ function polylineText(positions: Int32Array, first: number, last: number, unit: 
   makeRoom(last - first + 1);
   const bytes = scratch;
   let at = 0;
+  const perStep = 1 / unit;
+  // The last latitude and longitude, which take turns.
+  let [before, otherBefore] = [0, 0];
   for (let index = 2 * first; index < 2 * last + 2; index++) {
-    const before = index < 2 * first + 2 ? 0 : Math.round(positions[index - 2] / unit);
-    const difference = Math.round(positions[index] / unit) - before;
+    const value = Math.floor(positions[index] * perStep + 0.5) | 0;
+    const difference = value - before;
+    before = otherBefore;
+    otherBefore = value;
     let rest = (difference << 1) ^ (difference >> 31);
-    for (; rest >= MORE; rest >>>= 5) bytes[at++] = ((rest % MORE) | MORE) + FIRST_LETTER;
+    for (; rest >= MORE; rest >>>= 5) bytes[at++] = ((rest & (MORE - 1)) | MORE) + FIRST_LETTER;
     if ((bytes[at++] = rest + FIRST_LETTER) === BACKSLASH) bytes[at++] = BACKSLASH;
   }
   return bytes.toString('latin1', 0, at);
@@ -87,7 +92,9 @@ function furthest(
     const north = positions[2 * index] - lat;
     const east = (positions[2 * index + 1] - lon) * scale;
     const along = Math.min(1, Math.max(0, (north * spanNorth + east * spanEast) * perSquare));
-    const square = (north - along * spanNorth) ** 2 + (east - along * spanEast) ** 2;
+    const offNorth = north - along * spanNorth;
+    const offEast = east - along * spanEast;
+    const square = offNorth * offNorth + offEast * offEast;
     if (square > most) {
       most = square;
       found = index;

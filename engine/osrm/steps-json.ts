@@ -1,5 +1,6 @@
 // Replies are put together as text: objects for a route's hundreds of junctions would take longer than finding it.
 import type { CostModel } from '../cost/cost-model.js';
+import type { SharedModel } from '../cost/models.js';
 import type { Part } from '../directions/course.js';
 import { type Branch, type Crossing, opposite } from '../directions/crossing.js';
 import type { Step } from '../directions/steps.js';
@@ -54,6 +55,19 @@ function branchesJson({ back, taken, others }: Crossing, costs: CostModel): stri
   return `"bearings":[${bearings}],"entry":[${entry}],"in":${branches.indexOf(back)},"out":${branches.indexOf(taken)}`;
 }
 
+function crossingJson(query: Query, crossing: Crossing, part: Part, positions: Int32Array): string {
+  const model = (query.costs.base as SharedModel).name;
+  if (crossing.written?.model !== model) {
+    const members = [
+      `{"location":${positionsJson(positions, part.start)}`,
+      branchesJson(crossing, query.costs.base) + classesJson(query, part) + '}',
+    ];
+    // Joining makes one flat string, which is quick to copy.
+    crossing.written = { model, json: members.join() };
+  }
+  return crossing.written.json;
+}
+
 /** The maneuver's own, and then each junction up to the next. */
 function intersectionsJson(
   query: Query,
@@ -63,14 +77,12 @@ function intersectionsJson(
 ): string {
   if (maneuver.type === 'arrive')
     return `{"location":${location},"bearings":[${opposite(maneuver.bearingBefore)}],"entry":[true],"in":0}`;
-  const own = crossings[0]
-    ? branchesJson(crossings[0], query.costs.base)
-    : `"bearings":[${maneuver.bearingAfter}],"entry":[true],"out":0`;
-  let json = `{"location":${location},${own}${parts.length > 0 ? classesJson(query, parts[0]) : ''}}`;
+  let json = crossings[0]
+    ? crossingJson(query, crossings[0], parts[0], positions)
+    : `{"location":${location},"bearings":[${maneuver.bearingAfter}],"entry":[true],"out":0${parts.length > 0 ? classesJson(query, parts[0]) : ''}}`;
   for (let at = 1; at < parts.length; at++) {
     const crossing = crossings[at];
-    if (!crossing?.others.length) continue;
-    json += `,{"location":${positionsJson(positions, parts[at].start)},${branchesJson(crossing, query.costs.base)}${classesJson(query, parts[at])}}`;
+    if (crossing?.others.length) json += `,${crossingJson(query, crossing, parts[at], positions)}`;
   }
   return json;
 }

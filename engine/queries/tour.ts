@@ -37,7 +37,7 @@ function settle(stops: Stop[], plan: Planner): void {
 }
 
 /** Throws `no_route` for the stops that cannot be called at. */
-function orderOf(query: Query, stops: Stop[], plan: Planner, options: TourOptions): Stop[] {
+function orderOf(query: Query, stops: Stop[], plan: Planner, options: TourOptions, effort: number): Stop[] {
   const [start, end] = [stops[0], stops[stops.length - 1]];
   const middle = stops.slice(1, -1);
   if (middle.length === 0) return stops;
@@ -55,7 +55,7 @@ function orderOf(query: Query, stops: Stop[], plan: Planner, options: TourOption
     else costs.guessLegsOf(index + 1);
   });
   const [first] = failures.values();
-  if (failures.size === 0) return bestOrder(costs)?.map((stop) => stops[stop]) ?? stops;
+  if (failures.size === 0) return bestOrder(costs, effort)?.map((stop) => stops[stop]) ?? stops;
 
   const direct = plan([start, end]);
   if (direct instanceof MilepostError) throw blaming(direct, [end]);
@@ -63,7 +63,7 @@ function orderOf(query: Query, stops: Stop[], plan: Planner, options: TourOption
   throw blaming(first, failures.size > 1 && failures.size === middle.length ? [start] : [...failures.keys()]);
 }
 
-export function planTour(engine: Engine, options: TourOptions): Plan & { order: number[] } {
+export function planTour(engine: Engine, options: TourOptions, effort = 1): Plan & { order: number[] } {
   const query = new Query(engine, options, options.points);
   const { roundTrip, free, points } = options;
   const stops = [...query.stops];
@@ -72,7 +72,7 @@ export function planTour(engine: Engine, options: TourOptions): Plan & { order: 
   const plan: Planner = (some) =>
     unlessNoRoute(() => planThrough(query, some, options, query.searches.search('auto')).trip);
   settle(stops, plan);
-  const best = orderOf(query, stops, plan, options);
+  const best = orderOf(query, stops, plan, options, effort);
 
   // A road may shut before the best order gets to it, and be open to another.
   const reversed = [best[0], ...best.slice(1, -1).reverse(), best[best.length - 1]];

@@ -5,10 +5,13 @@ const ALWAYS_EXACT_STOPS = 12;
 /** Allows 16 stops of one call between the ends, or 14 of two. */
 const MOST_STEPS = 20_000_000;
 
-export function isSmall({ firstCall }: TourProblem): boolean {
+export function isSmall({ firstCall }: TourProblem, effort = 1): boolean {
   const innerStops = firstCall.length - 3;
   const innerCalls = firstCall[innerStops + 1] - firstCall[1];
-  return innerStops <= ALWAYS_EXACT_STOPS || 2 ** innerStops * innerCalls ** 2 <= MOST_STEPS;
+  return (
+    (effort >= 1 && innerStops <= ALWAYS_EXACT_STOPS) ||
+    2 ** innerStops * innerCalls ** 2 <= MOST_STEPS * Math.min(effort, 1) ** 2
+  );
 }
 
 export function exactOrder({ firstCall, costs }: TourProblem): number[] | undefined {

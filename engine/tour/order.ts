@@ -6,8 +6,8 @@ export type { TourProblem };
 
 /**
  * The stops in order, from stop 0 to the last stop, or undefined if no order with a finite cost was found.
- * Small problems are solved exactly. For the rest, `effort` multiplies the work spent on searching.
+ * Small problems are solved exactly. `effort` multiplies the work spent on the rest, and below 1 makes fewer count as small.
  */
 export function bestOrder(problem: TourProblem, effort = 1): number[] | undefined {
-  return isSmall(problem) ? exactOrder(problem) : searchedOrder(problem, effort);
+  return isSmall(problem, effort) ? exactOrder(problem) : searchedOrder(problem, effort);
 }

@@ -7,9 +7,12 @@ import { translate } from './translate.js';
 import { OsrmUrl } from './url.js';
 
 const PATHS = /^\/(?!closures\/)[a-z]+\/v\d+(?:\/|$)/;
+const ANY_ORIGIN: [string, string] = ['Access-Control-Allow-Origin', '*'];
+const PREFLIGHT = [...ANY_ORIGIN, 'Access-Control-Allow-Headers', '*', 'Access-Control-Allow-Methods', 'GET'];
 
 function sendFault(response: Response, error: unknown): void {
   const fault = error instanceof URIError ? new OsrmFault('InvalidUrl', 'The path has a broken % escape.') : error;
+  response.setHeader(...ANY_ORIGIN);
   if (!(fault instanceof OsrmFault)) throw error;
   sendJson(response, { code: fault.code, message: fault.message }, 400);
 }
@@ -19,12 +22,11 @@ export function addOsrmRoutes(app: Express, { osrm }: Router): void {
   app
     .route(PATHS)
     .get((request, response) => {
-      response.setHeader('Access-Control-Allow-Origin', '*');
       let query;
       try {
         query = translate(new OsrmUrl(request.url));
         if (query.service === 'route' || query.service === 'nearest') {
-          sendJsonBytes(response, osrm.answer(query));
+          sendJsonBytes(response, osrm.answer(query), 200, ANY_ORIGIN);
           return undefined;
         }
       } catch (error) {
@@ -32,16 +34,13 @@ export function addOsrmRoutes(app: Express, { osrm }: Router): void {
         return undefined;
       }
       const { indexes, ...long } = query;
+      response.setHeader(...ANY_ORIGIN);
       return sendWhenDone(response, (signal) => osrm.inWorker(long, signal)).catch((error: unknown) => {
         sendFault(response, asOsrmFault(error, { ...long, indexes }));
       });
     })
     .options((_request, response) => {
-      const allowed = ['Origin', 'Headers', 'Methods'].flatMap((kind) => [
-        `Access-Control-Allow-${kind}`,
-        kind === 'Methods' ? 'GET' : '*',
-      ]);
-      response.writeHead(204, allowed).end();
+      response.writeHead(204, PREFLIGHT).end();
     })
     .all(allowOnly('GET, OPTIONS'));
 }
