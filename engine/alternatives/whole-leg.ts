@@ -1,12 +1,11 @@
 import { INFINITE, LOCAL_ZONE_PENALTY } from '../cost/cost-model.js';
 import type { LiveCosts } from '../cost/live-costs.js';
-import { NONE } from '../map/ids.js';
 import { arrivalsAt, departuresFrom } from '../queries/calls.js';
 import { type Drive, follow } from '../queries/drive.js';
-import { sourceFor, type Start, startsOf, targetsFor } from '../queries/leg-ends.js';
+import { foundAlong, sourceFor, type Start, startsOf, targetsFor } from '../queries/leg-ends.js';
 import { logTrip } from '../queries/trip-log.js';
 import type { Trip } from '../queries/trip.js';
-import { cheapestAt, type Path, type Problem } from '../search/search.js';
+import type { Path, Problem } from '../search/search.js';
 import { MOST_STRETCH } from './candidate.js';
 
 /** How many local zones a trip enters. Its cost alone cannot tell, because a long trip costs as much as a penalty. */
@@ -52,10 +51,8 @@ export class WholeLeg {
     };
   }
 
-  driveAlong({ source, turns, target }: Path): Drive {
-    const { departure } = this.starts[cheapestAt(this.problem.sources, source)];
-    const { arrival, turn } = this.targets[target];
-    return { from: departure, turns: turn === NONE ? turns : turns.concat([turn]), to: arrival };
+  driveAlong(path: Path): Drive {
+    return foundAlong(path, this.starts, this.problem.sources, this.targets);
   }
 
   tripOf(drive: Drive, cost: number): Trip {

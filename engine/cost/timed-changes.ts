@@ -33,6 +33,8 @@ export interface Phase {
   model: CostModel;
   start: number;
   end: number;
+  /** It is known that a rule changes at `end`, and not merely that the timetables were laid out no further. */
+  endsInChange?: boolean;
 }
 
 const lastPhases = new WeakMap<CostModel, Phase>();
@@ -58,9 +60,14 @@ export function modelDuring(graph: Graph, base: CostModel, window: Window): Cost
 
 /** The first time in a window at which a timed rule changes for a model's vehicle, or Infinity. */
 export function firstRuleChange(graph: Graph, base: CostModel, window: Window): number {
-  const model = modelDuring(graph, base, window);
-  return graph.timed.groups.reduce(
-    (first, group) => Math.min(first, verdictOn(group, model).judge.changesAt),
+  const phase = phaseAt(graph, base, window.from);
+  if (window.until < phase.end) return Infinity;
+  if (phase.endsInChange) return phase.end;
+  const model = base.during(window);
+  const first = graph.timed.groups.reduce(
+    (least, group) => Math.min(least, verdictOn(group, model).judge.changesAt),
     Infinity,
   );
+  phase.endsInChange = first === phase.end;
+  return first;
 }

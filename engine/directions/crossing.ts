@@ -66,6 +66,7 @@ export function isSameRoad(a: Label, b: Label): boolean {
   return a.name && b.name ? a.name === b.name : sharesRef(a, b);
 }
 
+/** `bearingBefore` stands in for the course of a road that has no length. */
 function look(map: RoadMap, before: Part, after: Part, bearingBefore: number): Crossing {
   const { graph } = map;
   const { firstExit, exitEdge, edgeTail } = graph.roads;
@@ -104,13 +105,20 @@ function look(map: RoadMap, before: Part, after: Part, bearingBefore: number): C
 const MOST_REMEMBERED = 30_000;
 const knownByMap = new WeakMap<RoadMap, Map<Turn, Crossing>>();
 
-/** `bearingBefore` stands in for the course of a road that has no length. */
-export function crossingOf(map: RoadMap, before: Part, after: Part, bearingBefore: number): Crossing {
+/** By part: the junction at its start. The first has none. */
+export function crossingsOf(map: RoadMap, parts: Part[], firstBearing: number): (Crossing | undefined)[] {
   const known = remember(knownByMap, map, () => new Map());
-  const found = known.get(after.turn);
-  if (found) return found;
-  const crossing = look(map, before, after, bearingBefore);
-  if (known.size === MOST_REMEMBERED) known.clear();
-  if (after.turn !== NONE && map.graph.bearingOf(crossing.back.edge) !== NONE) known.set(after.turn, crossing);
-  return crossing;
+  if (known.size > MOST_REMEMBERED) known.clear();
+  const crossings: (Crossing | undefined)[] = [undefined];
+  for (let at = 1, bearing = firstBearing; at < parts.length; at++) {
+    const { turn } = parts[at];
+    let crossing = known.get(turn);
+    if (!crossing) {
+      crossing = look(map, parts[at - 1], parts[at], bearing);
+      if (turn !== NONE && map.graph.bearingOf(crossing.back.edge) !== NONE) known.set(turn, crossing);
+    }
+    crossings.push(crossing);
+    bearing = crossing.taken.bearing;
+  }
+  return crossings;
 }

@@ -4,7 +4,7 @@ import { NONE, roadOf } from '../map/ids.js';
 import type { RoadMap } from '../map/road-map.js';
 import { classify, type ManeuverType, type Modifier, modifierOf } from './classify.js';
 import type { Part } from './course.js';
-import { type Branch, type Crossing, crossingOf, isMinor, isSameRoad, opposite } from './crossing.js';
+import { type Branch, type Crossing, isMinor, isSameRoad, opposite } from './crossing.js';
 
 export interface Maneuver {
   type: ManeuverType;
@@ -17,17 +17,6 @@ export interface Maneuver {
   exit?: number;
   bearingBefore: number;
   bearingAfter: number;
-}
-
-/** By part: the junction at its start. The first has none. */
-export function crossingsOf(map: RoadMap, parts: Part[], firstBearing: number): (Crossing | undefined)[] {
-  let bearing = firstBearing;
-  return parts.map((part, at) => {
-    if (at === 0) return undefined;
-    const crossing = crossingOf(map, parts[at - 1], part, bearing);
-    bearing = crossing.taken.bearing;
-    return crossing;
-  });
 }
 
 const hasSign = ({ name, ref }: Label): boolean => Boolean(name ?? ref);

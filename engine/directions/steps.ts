@@ -9,8 +9,8 @@ import type { Place } from '../queries/snap.js';
 import type { Totals } from '../queries/trip-log.js';
 import { combine } from './combine.js';
 import { type CourseLeg, type Part, totalsOf } from './course.js';
-import { type Crossing, opposite } from './crossing.js';
-import { crossingsOf, type Maneuver, maneuversAlong } from './maneuvers.js';
+import { type Crossing, crossingsOf, opposite } from './crossing.js';
+import { type Maneuver, maneuversAlong } from './maneuvers.js';
 
 /** A stop nearer to the road's line than this is on neither side. */
 const BESIDE_METERS = 3;

@@ -4,9 +4,10 @@ import { segmentMeters, startPoint } from '../map/points.js';
 import type { Query } from '../queries/query.js';
 import type { Place } from '../queries/snap.js';
 import type { Annotation } from './api.js';
-import { inTenths } from './steps-json.js';
 
 const SOURCES = { datasource_names: ['map', 'live speeds'] };
+
+const inTenths = (value: number): number => Math.round(10 * value) / 10;
 
 /** The node behind the leg's start, and then the one at or after the end of each segment. */
 function nodesOf({ map }: Query, { parts, start, end }: CourseLeg, line: CourseLine, from: Place): number[] {

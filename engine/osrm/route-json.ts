@@ -10,7 +10,7 @@ import { logTrip, type Totals } from '../queries/trip-log.js';
 import { annotationOf } from './annotations.js';
 import type { RouteShape, WaypointShape } from './api.js';
 import { geometryJson, positionsJson, simplified } from './geometry.js';
-import { inTenths, stepJson, summaryOf, totalsJson } from './steps-json.js';
+import { stepJson, summaryOf, tenthsJson, totalsJson } from './steps-json.js';
 
 interface Leg extends Totals {
   /** Its last position in the line. */
@@ -39,7 +39,7 @@ export function waypointJson(
   onePosition[0] = position.latE7;
   onePosition[1] = position.lonE7;
   const name = JSON.stringify(map.labelOf(road).name ?? '');
-  return `{"name":${name},"location":${positionsJson(onePosition, 0)},"distance":${inTenths(offsetMeters)}${shape.withHints ? ',"hint":""' : ''}${more}}`;
+  return `{"name":${name},"location":${positionsJson(onePosition, 0)},"distance":${tenthsJson(Math.round(10 * offsetMeters))}${shape.withHints ? ',"hint":""' : ''}${more}}`;
 }
 
 function plainLegs({ costs }: Query, trip: Trip, { overview }: RouteShape): [Leg[], Line] {

@@ -8,17 +8,18 @@ import { drivingSideOf, modeOf } from '../directions/wording.js';
 import { roadOf } from '../map/ids.js';
 import type { Query } from '../queries/query.js';
 import type { Totals } from '../queries/trip-log.js';
-import { inSeconds } from '../units.js';
+import { inDurationSteps } from '../units.js';
 import type { RouteShape } from './api.js';
 import { geometryJson, positionsJson } from './geometry.js';
 
 const CLASSES = { tolls: '"toll"', motorways: '"motorway"', ferries: '"ferry"', unpaved: '"unpaved"' };
 
-export const inTenths = (value: number): number => Math.round(10 * value) / 10;
+/** Formatting a whole number is several times quicker than formatting a fraction. */
+export const tenthsJson = (tenths: number): string => `${(tenths / 10) | 0}.${tenths % 10}`;
 
 export function totalsJson({ meters, milliseconds }: Totals): string {
-  const seconds = String(inSeconds(milliseconds));
-  return `"distance":${inTenths(meters)},"duration":${seconds},"weight":${seconds}`;
+  const seconds = tenthsJson(inDurationSteps(milliseconds));
+  return `"distance":${tenthsJson(Math.round(10 * meters))},"duration":${seconds},"weight":${seconds}`;
 }
 
 const textJson = (name: string, text: string | undefined): string => (text ? `,"${name}":${JSON.stringify(text)}` : '');

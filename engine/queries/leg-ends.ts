@@ -2,7 +2,7 @@
 import { INFINITE } from '../cost/cost-model.js';
 import type { LiveCosts } from '../cost/live-costs.js';
 import { NONE } from '../map/ids.js';
-import type { Source, Target } from '../search/search.js';
+import { cheapestAt, type Path, type Source, type Target } from '../search/search.js';
 import type { Departure, Spot } from './calls.js';
 import type { Drive } from './drive.js';
 
@@ -47,6 +47,19 @@ export function targetsFor({ graph }: LiveCosts, arrivals: Spot[]): (Target & { 
     else graph.forEachTurnInto(vertex, (tail, turn) => targets.push({ vertex: tail, turn, share, arrival }));
   }
   return targets;
+}
+
+/** The drive along a search's path, and the start that it took. */
+export function foundAlong<Origin>(
+  path: Path,
+  starts: Start<Origin>[],
+  sources: readonly Source[],
+  targets: (Target & { arrival: Spot })[],
+): Found<Origin> {
+  const { departure, origin, elapsed } = starts[cheapestAt(sources, path.source)];
+  const { arrival, turn } = targets[path.target];
+  const turns = turn === NONE ? path.turns : path.turns.concat([turn]);
+  return { from: departure, turns, to: arrival, cost: path.cost, elapsed, origin };
 }
 
 /** The cheapest drive that stays on one road. */

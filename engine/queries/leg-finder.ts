@@ -2,11 +2,10 @@ import type { AffectedStretch } from '../closures/effects.js';
 import { INFINITE } from '../cost/cost-model.js';
 import type { LiveCosts } from '../cost/live-costs.js';
 import type { Position } from '../geo.js';
-import { NONE } from '../map/ids.js';
-import { cheapestAt, type Search } from '../search/search.js';
+import type { Search } from '../search/search.js';
 import type { Spot } from './calls.js';
 import { follow } from './drive.js';
-import { type Found, sourceFor, type Start, targetsFor, withoutTurning } from './leg-ends.js';
+import { type Found, foundAlong, sourceFor, type Start, targetsFor, withoutTurning } from './leg-ends.js';
 
 /** Finds one leg, under the rules about time. */
 export class LegFinder {
@@ -50,11 +49,7 @@ export class LegFinder {
       goal,
       ceiling: direct?.cost ?? INFINITE,
     });
-    if (!path) return direct;
-    const { departure, origin, elapsed } = starts[cheapestAt(sources, path.source)];
-    const { arrival, turn } = targets[path.target];
-    if (turn !== NONE) path.turns.push(turn);
-    return { from: departure, turns: path.turns, to: arrival, cost: path.cost, elapsed, origin };
+    return path ? foundAlong(path, starts, sources, targets) : direct;
   }
 
   private shutAtStart(starts: Start[]): Set<AffectedStretch> | undefined {
