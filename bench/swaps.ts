@@ -20,9 +20,10 @@ const SETTLE_MS = 5000;
 
 export async function untilServed({ port }: Service, name: string): Promise<void> {
   const connection = await Connection.open(port);
-  for (; ; await sleep(POLL_MS)) {
+  for (;;) {
     await connection.getOk('/maps');
     if ((JSON.parse(connection.body) as MapList).maps.some((map) => map.name === name)) break;
+    await sleep(POLL_MS);
   }
   connection.close();
 }

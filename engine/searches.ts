@@ -2,7 +2,7 @@ import type { Background } from './background.js';
 import type { Effects } from './closures/effects.js';
 import type { CostModel } from './cost/cost-model.js';
 import type { LiveCosts } from './cost/live-costs.js';
-import { Models, SharedModel, suffixOf, type Traffic } from './cost/models.js';
+import { Models, shared, type SharedModel, suffixOf, type Traffic } from './cost/models.js';
 import { type LiveMetric, SPARE_AFTER_MS, SPARE_BEFORE_MS } from './hierarchy/live-metric.js';
 import { liveBelow, LiveSearch, type Scratch } from './hierarchy/live-search.js';
 import { type Floor, Metrics } from './hierarchy/metrics.js';
@@ -97,11 +97,16 @@ export class Searches implements Scratch {
     this.withHierarchy(problem, 'auto', visit);
   }
 
-  /** Waits for a metric with exactly these costs, as they are at departure. It is good until the next search. */
-  heldMetric({ base, conditions }: LiveCosts): LiveMetric {
-    const { name, isUsual } = shared(base);
-    const isLike = (other: CostModel): boolean => shared(other).family === shared(base).family;
-    const known = isUsual ? this.metricFor(base) : this.metrics.find(name);
+  /**
+   * Waits for a metric with exactly these costs, as they are at departure. It is good until the next search.
+   * If routes follow, the usual car gets a second metric, so that one is not patched to and fro for each request.
+   */
+  heldMetric({ base, conditions }: LiveCosts, routesFollow = false): LiveMetric {
+    const model = shared(base);
+    const isSecond = routesFollow && model.isUsual && this.metrics.find(model.name)?.isSettled;
+    const name = isSecond ? `held ${model.name}` : model.name;
+    const isLike = (other: CostModel): boolean => shared(other).family === model.family;
+    const known = model.isUsual && !isSecond ? this.metricFor(base) : this.metrics.find(name);
     const live = (known ?? this.metrics.addLike(name, base, conditions.departAt ?? 0, isLike)).hold(conditions);
     this.waitFor(() => live.isSettled);
     return live;
@@ -200,9 +205,4 @@ export class Searches implements Scratch {
     if (wasSlowed) this.background.owe(performance.now() - started);
     return outcome;
   }
-}
-
-function shared(model: CostModel): SharedModel {
-  if (model instanceof SharedModel) return model;
-  throw new Error('A search needs a cost model from Models.');
 }

@@ -83,3 +83,8 @@ export class Models {
     return new SharedModel(this.graph, vehicle, objective, avoid, this.traffic, name, kind === 'usual');
   }
 }
+
+export function shared(model: CostModel): SharedModel {
+  if (model instanceof SharedModel) return model;
+  throw new Error('A search needs a cost model from Models.');
+}

@@ -45,7 +45,8 @@ export class Language {
     const { locale, code } = this;
     if (!locale || !names) return name ?? '';
     const tags = [locale.baseName, `${locale.language}-${locale.script ?? ''}`, code, locale.language];
-    return names[tags.find((tag) => Object.hasOwn(names, tag)) ?? ''] ?? name ?? '';
+    const tag = tags.find((one) => Object.hasOwn(names, one));
+    return tag === undefined ? (name ?? '') : names[tag];
   }
 
   /** Such as "1,5 km". */

@@ -47,7 +47,10 @@ export class Table extends PlaceCells {
   private readonly arcs: ArcTotals;
   private lazyLoose?: PlaceCells;
 
-  constructor(private readonly query: Query) {
+  constructor(
+    private readonly query: Query,
+    { routesFollow = false } = {},
+  ) {
     const { map, costs } = query;
     const scratch = remember(scratchByMap, map, () => ({
       sources: new Hubs(map.hierarchy, upRow),
@@ -55,7 +58,7 @@ export class Table extends PlaceCells {
       bucketAt: new Int32Array(map.graph.vertexCount),
     }));
     const held = costs.with({ clockStopsAt: 0 });
-    const live = query.searches.heldMetric(held);
+    const live = query.searches.heldMetric(held, routesFollow);
     const metric = live.metric as Metric;
     const arcs = remember(totalsByMetric, metric, () => new ArcTotals(metric, held)).renew(held, live.version);
     super(new Cells(held, scratch, metric.weight, arcs));

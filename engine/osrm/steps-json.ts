@@ -1,6 +1,6 @@
 // Replies are put together as text: objects for a route's hundreds of junctions would take longer than finding it.
 import type { CostModel } from '../cost/cost-model.js';
-import type { SharedModel } from '../cost/models.js';
+import { shared } from '../cost/models.js';
 import type { Part } from '../directions/course.js';
 import { type Branch, type Crossing, opposite } from '../directions/crossing.js';
 import type { Step } from '../directions/steps.js';
@@ -57,7 +57,7 @@ function branchesJson({ back, taken, others }: Crossing, costs: CostModel): stri
 }
 
 function crossingJson(query: Query, crossing: Crossing, part: Part, positions: Int32Array): string {
-  const model = (query.costs.base as SharedModel).name;
+  const model = shared(query.costs.base).name;
   if (crossing.written?.model !== model) {
     const members = [
       `{"location":${positionsJson(positions, part.start)}`,

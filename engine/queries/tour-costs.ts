@@ -20,7 +20,7 @@ export class TourCosts implements TourProblem {
     places: Place[],
     turnAtStops: boolean,
   ) {
-    const { cells } = new Table(query);
+    const { cells } = new Table(query, { routesFollow: true });
     const callsByStop = places.map((place, index) => {
       const calls = index > 0 && index < places.length - 1 ? callsOnTheWay(cells.costs, place, turnAtStops) : [];
       if (calls.every(({ isFree }) => isFree)) return [{ from: cells.source(place), to: cells.target(place) }];

@@ -52,6 +52,17 @@ test('a round trip follows a one-way ring, and the reply is the route in that or
   expect(map.router.tour({ points, roundTrip: false })).toMatchObject({ order: [0, 1, 2, 3], legs: { length: 3 } });
 });
 
+test('on a prepared map, the order follows closures as they come and go', async () => {
+  const map = await draw('a-p-q-b\nd-s-r-c', 'ab bc cd da');
+  map.router.prepare();
+  const order = () => map.router.tour({ points: pointsOf(map, 'prsq'), roundTrip: false }).order;
+  expect(order()).toEqual([0, 2, 1, 3]);
+  await map.closures.put('works', { way: map.wayId('cd'), direction: 'backward' });
+  expect(order()).toEqual([0, 1, 2, 3]);
+  await map.closures.remove('works');
+  expect(order()).toEqual([0, 2, 1, 3]);
+});
+
 test.each([
   ['abed', true, 2],
   ['eabc', true, 0],
