@@ -1,10 +1,11 @@
 // A junction as a driver sees it on coming along one road.
 import type { Label, RoadClass, RoadFacts } from '../map/facts.js';
-import { type Edge, NONE, reverseOf, roadOf, type Turn } from '../map/ids.js';
+import { type Edge, NONE, reverseOf, roadOf } from '../map/ids.js';
 import type { RoadMap } from '../map/road-map.js';
 import { remember } from '../remember.js';
 import type { Move } from './classify.js';
 import type { Part } from './course.js';
+import { TurnMemory } from './turn-memory.js';
 
 export interface Branch {
   /** Away from the junction. */
@@ -101,21 +102,20 @@ function look(map: RoadMap, before: Part, after: Part, bearingBefore: number): C
   return crossing;
 }
 
-/** Most routes pass the same few thousand junctions, and this many take about 20 MB. */
+/** About 20 MB. */
 const MOST_REMEMBERED = 30_000;
-const knownByMap = new WeakMap<RoadMap, Map<Turn, Crossing>>();
+const memoryByMap = new WeakMap<RoadMap, TurnMemory<Crossing>>();
 
 /** By part: the junction at its start. The first has none. */
 export function crossingsOf(map: RoadMap, parts: Part[], firstBearing: number): (Crossing | undefined)[] {
-  const known = remember(knownByMap, map, () => new Map());
-  if (known.size > MOST_REMEMBERED) known.clear();
+  const memory = remember(memoryByMap, map, () => new TurnMemory(map.graph.turns.turnHead.length, MOST_REMEMBERED));
   const crossings: (Crossing | undefined)[] = [undefined];
   for (let at = 1, bearing = firstBearing; at < parts.length; at++) {
     const { turn } = parts[at];
-    let crossing = known.get(turn);
+    let crossing = memory.get(turn);
     if (!crossing) {
       crossing = look(map, parts[at - 1], parts[at], bearing);
-      if (turn !== NONE && map.graph.bearingOf(crossing.back.edge) !== NONE) known.set(turn, crossing);
+      if (turn !== NONE && map.graph.bearingOf(crossing.back.edge) !== NONE) memory.offer(turn, crossing);
     }
     crossings.push(crossing);
     bearing = crossing.taken.bearing;
