@@ -150,7 +150,7 @@ describe('on a real map', () => {
   test.each([
     ['/route/v1/driving', 'InvalidUrl'],
     ['/route/v1/driving/24.94,60.17;%E0', 'InvalidUrl'],
-    ['/tile/v1/driving/24.94,60.17', 'InvalidService'],
+    ['/tile/v1/driving/tile(1,1,13).mvt', 'InvalidService'],
     ['/route/v2/driving/POINTS', 'InvalidVersion'],
     ['/route/v1/driving/24.94;60.17', 'InvalidQuery'],
     ['/route/v1/driving/POINTS?step=true', 'InvalidQuery'],

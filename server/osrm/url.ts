@@ -26,10 +26,16 @@ function readPoints(text: string): Point[] {
   });
 }
 
+function inRange(points: Point[]): Point[] {
+  if (points.every(({ lat, lon }) => Math.abs(lat) <= 90 && Math.abs(lon) <= 180)) return points;
+  throw new OsrmFault('InvalidValue', 'Invalid coordinate value. Longitude comes first.');
+}
+
 export class OsrmUrl {
   readonly service: string;
   readonly profile: string;
-  readonly points: Point[];
+  private readonly coordinates: string;
+  private lazyPoints?: Point[];
   /** Those not yet taken. */
   private readonly options: Map<string, string>;
   private readonly asked: string[] = [];
@@ -42,11 +48,13 @@ export class OsrmUrl {
     if (!match) throw new OsrmFault('InvalidUrl', 'Give /{service}/v1/{profile}/{coordinates}.');
     if (match[2] !== '1') throw new OsrmFault('InvalidVersion', 'The only version is v1.');
     if (match[5] === 'flatbuffers') throw new OsrmFault('NotImplemented', 'Replies are JSON only.');
-    [this.service, this.profile] = [match[1], match[3]];
-    this.points = readPoints(match[4]);
-    if (this.points.some(({ lat, lon }) => Math.abs(lat) > 90 || Math.abs(lon) > 180))
-      throw new OsrmFault('InvalidValue', 'Invalid coordinate value. Longitude comes first.');
+    [this.service, this.profile, this.coordinates] = [match[1], match[3], match[4]];
     this.options = new Map(start < 0 ? undefined : new URLSearchParams(url.slice(start)));
+  }
+
+  /** Read on first use, so that an unknown service is not blamed on what follows it. */
+  get points(): Point[] {
+    return (this.lazyPoints ??= inRange(readPoints(this.coordinates)));
   }
 
   take(name: string): string | undefined {
