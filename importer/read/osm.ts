@@ -22,5 +22,5 @@ export interface TagFilter {
 export const UNVERSIONED = 0;
 /** As a latitude: there is no position. */
 export const NOWHERE = 2 ** 31 - 1;
-/** Ids are doubles, and the difference of two must stay exact. */
-export const MOST_ID = 2 ** 51;
+/** PBF stores twice the difference of two ids, which must stay exact in a double. Some extracts have OSM's ids times a million. */
+export const MOST_ID = 2 ** 52;

@@ -106,6 +106,15 @@ describe('the same roads give the same routes', () => {
   });
 });
 
+test.each([writePbf, writeXml, writeJson])('ids as large as those of cut extracts are read exactly', async (write) => {
+  const ids = [3_577_933_537_000_001, 2, 2 ** 52 - 1];
+  const large = nodes.map((node, at) => ({ ...node, id: ids[at] }));
+  const { route } = await importFiles([write({ nodes: large, ways: [street(1, ids)] })]);
+  const { route: expected } = await importFiles([write({ nodes, ways: [street(1, [1, 2, 3])] })]);
+  expect(route(nodes[0], nodes[2])).toMatchObject({ ways: [1] });
+  expect(route(nodes[0], nodes[2])).toEqual(expected(nodes[0], nodes[2]));
+});
+
 test('bzip2 in several streams is read', async () => {
   const { route } = await importFiles([BZIP2]);
   expect(route(nodes[0], nodes[1])).toMatchObject({
