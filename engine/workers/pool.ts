@@ -4,6 +4,7 @@ import { Piscina } from 'piscina';
 import { MilepostError } from '../errors.js';
 import { type Outcome, valueOf } from './failure.js';
 import type { Job, Setup } from './messages.js';
+import { THREAD_FLAGS } from './thread-flags.js';
 
 /** At least two, so that a small matrix need not wait for a large one. Each has metrics of its own, which takes memory. */
 const [LEAST_THREADS, MOST_THREADS] = [2, 4];
@@ -19,8 +20,7 @@ export class Pool {
     this.threads = new Piscina({
       filename: createRequire(import.meta.url).resolve('#worker'),
       workerData: setup,
-      // The program's own flags, such as --input-type, may not suit a thread.
-      execArgv: [],
+      execArgv: THREAD_FLAGS,
       minThreads: 1,
       maxThreads: Math.min(Math.max(availableParallelism() - 1, LEAST_THREADS), MOST_THREADS),
       idleTimeout: IDLE_MS,

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import type { Piscina } from 'piscina';
 import { type Outcome, valueOf } from '../../engine/workers/failure.js';
+import { THREAD_FLAGS } from '../../engine/workers/thread-flags.js';
 import { type Call, runTask, type Tasks } from './tasks.js';
 
 /** Blocks under way for each thread, so that none waits for the disk, for zlib or for the thread that merges. */
@@ -47,8 +48,7 @@ export class Crew {
     const { Piscina } = await import('piscina');
     return new Piscina({
       filename: createRequire(import.meta.url).resolve('#import-worker'),
-      // The program's own flags, such as --input-type, may not suit a thread.
-      execArgv: [],
+      execArgv: THREAD_FLAGS,
       minThreads: this.threads,
       maxThreads: this.threads,
       recordTiming: false,
