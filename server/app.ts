@@ -1,4 +1,4 @@
-import express, { type ErrorRequestHandler, type Express } from 'express';
+import express, { type ErrorRequestHandler, type Express, type Request, type Response } from 'express';
 import type { NearestRequest, RouteRequest } from '../engine/queries/requests.js';
 import { withLanguage } from '../engine/queries/validate.js';
 import type { Router } from '../engine/router.js';
@@ -23,24 +23,16 @@ const onError: ErrorRequestHandler = (error, _request, response, _next) => {
 export function createApp(router: Router, access: WriteAccess): Express {
   const app = express().disable('x-powered-by').disable('etag');
 
+  const sendRoute = (asked: unknown, request: Request, response: Response): void => {
+    sendJsonBytes(response, router.routeJson(withLanguage(asked, acceptedLanguage(request, response)) as RouteRequest));
+  };
   app
     .route('/route')
     .get((request, response) => {
-      sendJsonBytes(
-        response,
-        router.routeJson(
-          withLanguage(
-            routeRequestFrom(parametersOf(request.url)),
-            acceptedLanguage(request, response),
-          ) as RouteRequest,
-        ),
-      );
+      sendRoute(routeRequestFrom(parametersOf(request.url)), request, response);
     })
     .post(jsonBody(ROUTE_MEBIBYTES), (request, response) => {
-      sendJsonBytes(
-        response,
-        router.routeJson(withLanguage(request.body, acceptedLanguage(request, response)) as RouteRequest),
-      );
+      sendRoute(request.body, request, response);
     })
     .all(allowOnly('GET, POST'));
 
